@@ -1,0 +1,2 @@
+pica200_library(base PUBLIC fmt::fmt hwy::hwy nlohmann_json::nlohmann_json PRIVATE PkgConfig::libdeflate)
+target_include_directories(pica200_base SYSTEM PRIVATE ${PICA200_STB_INCLUDE_DIR})

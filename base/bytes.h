@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "pica200/base/integers.h"
+
+namespace pica200 {
+
+using Bytes = std::vector<u8>;
+using ByteView = std::span<const u8>;
+
+/// Immutable bytes with shared ownership. Copies and slices point at the same storage, so while one is held, an equal
+/// `data()` and `size()` mean equal content.
+class SharedBytes {
+public:
+    SharedBytes() = default;
+    explicit SharedBytes(Bytes bytes) : owner_(std::make_shared<const Bytes>(std::move(bytes))), view_(*owner_) {}
+
+    [[nodiscard]] const u8* data() const { return view_.data(); }
+    [[nodiscard]] std::size_t size() const { return view_.size(); }
+    [[nodiscard]] bool empty() const { return view_.empty(); }
+    [[nodiscard]] ByteView view() const { return view_; }
+
+    /// The range must lie inside these bytes.
+    [[nodiscard]] SharedBytes slice(std::size_t offset, std::size_t size) const {
+        SharedBytes part = *this;
+        part.view_ = view_.subspan(offset, size);
+        return part;
+    }
+
+private:
+    std::shared_ptr<const Bytes> owner_;
+    ByteView view_;
+};
+
+}  // namespace pica200

@@ -1,0 +1,13 @@
+find_package(fmt CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
+find_path(PICA200_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+
+if(NOT PICA200_CHIP_ONLY)
+    find_package(glm CONFIG REQUIRED)
+    find_package(assimp CONFIG REQUIRED)
+    find_package(CLI11 CONFIG REQUIRED)
+endif()

@@ -1,0 +1,1 @@
+pica200_library(combiners PUBLIC pica200::base)

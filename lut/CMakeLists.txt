@@ -1,0 +1,1 @@
+pica200_library(lut PUBLIC pica200::base)

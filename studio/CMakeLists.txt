@@ -1,0 +1,1 @@
+pica200_library(studio PUBLIC pica200::golden)

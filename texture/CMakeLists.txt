@@ -1,0 +1,1 @@
+pica200_library(texture PUBLIC pica200::base)
