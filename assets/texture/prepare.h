@@ -1,0 +1,38 @@
+// Images brought to a size and format that a texture unit can read.
+#pragma once
+
+#include "pica200/base/bytes.h"
+#include "pica200/base/image.h"
+#include "pica200/texture/format.h"
+
+namespace pica200 {
+
+inline constexpr u32 kSmallestTextureSide = 8;
+inline constexpr u32 kLargestTextureSide = 1024;
+
+struct TextureOptions {
+    TextureFormat format = TextureFormat::Rgba8;
+    u32 largest_side = kLargestTextureSide;
+    bool mipmaps = false;
+    bool alpha_is_opacity = false;  ///< weigh colours by alpha when shrinking, so that clear texels leave no fringe
+
+    friend auto operator<=>(const TextureOptions&, const TextureOptions&) = default;
+};
+
+struct PreparedTexture {
+    TextureFormat format = TextureFormat::Rgba8;
+    u32 width = 0;
+    u32 height = 0;
+    u32 levels = 1;
+    SharedBytes data;  ///< tiled, with the top of the image first (v = 1), level after level
+};
+
+/// The nearest power of two from 8 to `largest_side`.
+u32 legal_texture_side(u32 side, u32 largest_side = kLargestTextureSide);
+
+PreparedTexture prepare_texture(const Image& image, const TextureOptions& options = {});
+
+/// Averages areas when shrinking and interpolates when growing.
+Image resized(const Image& image, int width, int height, bool alpha_is_opacity = false);
+
+}  // namespace pica200
