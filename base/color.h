@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <string_view>
+
 #include "pica200/base/integers.h"
 
 namespace pica200 {
@@ -23,5 +27,10 @@ struct Rgba8 {
                 static_cast<u8>(word >> 24)};
     }
 };
+
+/// Reads RRGGBB or RRGGBBAA in any letter case, with or without a leading '#'.
+std::optional<Rgba8> parse_hex_color(std::string_view text);
+/// Writes "#rrggbb", with alpha only when it is not 255.
+std::string hex_color(Rgba8 color);
 
 }  // namespace pica200

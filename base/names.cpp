@@ -1,0 +1,69 @@
+#include "pica200/base/names.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace pica200 {
+namespace {
+
+constexpr std::size_t kMaxListedNames = 100;
+constexpr std::size_t kMaxComparedLength = 64;
+
+bool same_letter(char a, char b) {
+    const auto fold = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+    return fold(a) == fold(b);
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 0; j < b.size(); ++j) {
+            const std::size_t replaced = diagonal + (same_letter(letter, b[j]) ? 0 : 1);
+            diagonal = std::exchange(row[j + 1], std::min({replaced, row[j] + 1, row[j + 1] + 1}));
+        }
+    }
+    return row.back();
+}
+
+std::optional<std::string_view> nearest_name(std::span<const std::string_view> names, std::string_view unknown) {
+    if (unknown.size() > kMaxComparedLength) return std::nullopt;
+    std::optional<std::string_view> nearest;
+    std::size_t least = std::min(unknown.size(), 3 + unknown.size() / 6);
+    for (const std::string_view name : names) {
+        const std::size_t distance = edit_distance(name.substr(0, kMaxComparedLength), unknown);
+        if (distance >= least) continue;
+        least = distance;
+        nearest = name;
+    }
+    return nearest;
+}
+
+}  // namespace
+
+bool same_name(std::string_view a, std::string_view b) { return std::ranges::equal(a, b, same_letter); }
+
+std::optional<std::size_t> find_name(std::span<const std::string_view> names, std::string_view name) {
+    auto found = std::ranges::find(names, name);
+    if (found == names.end()) {
+        found = std::ranges::find_if(names, [&](std::string_view other) { return same_name(other, name); });
+    }
+    if (found == names.end()) return std::nullopt;
+    return found - names.begin();
+}
+
+std::string list_choices(std::span<const std::string_view> names, std::string_view unknown) {
+    if (names.empty()) return "there are none to choose from";
+    std::string text;
+    if (const auto nearest = nearest_name(names, unknown)) text = fmt::format("did you mean \"{}\"? ", *nearest);
+    const std::size_t listed = std::min(names.size(), kMaxListedNames);
+    for (std::size_t i = 0; i < listed; ++i) text += fmt::format("{}{}", i == 0 ? "choose from: " : ", ", names[i]);
+    if (listed < names.size()) text += fmt::format(" and {} more", names.size() - listed);
+    return text;
+}
+
+}  // namespace pica200

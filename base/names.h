@@ -1,0 +1,30 @@
+// Names as people type them: in any letter case, and sometimes misspelt.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pica200 {
+
+/// Whether two names differ at most in the case of ASCII letters.
+bool same_name(std::string_view a, std::string_view b);
+
+/// The position of `name` in `names`: an exact match, else the first that differs only in case.
+std::optional<std::size_t> find_name(std::span<const std::string_view> names, std::string_view name);
+
+/// A remedy for an unknown name: the nearest of `names`, if one is near, and all of them.
+std::string list_choices(std::span<const std::string_view> names, std::string_view unknown);
+
+/// The `name` member of each item.
+template <class Range>
+std::vector<std::string_view> names_in(const Range& items) {
+    std::vector<std::string_view> names;
+    names.reserve(std::size(items));
+    for (const auto& item : items) names.emplace_back(item.name);
+    return names;
+}
+
+}  // namespace pica200
