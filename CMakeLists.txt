@@ -6,6 +6,7 @@ option(PICA200_CHIP_ONLY "Build the chip's libraries alone, without models, scen
 option(PICA200_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 include(cmake/library.cmake)
 
 foreach(folder base texture lut combiners raster pica)

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -11,6 +12,9 @@ namespace pica200 {
 
 using Bytes = std::vector<u8>;
 using ByteView = std::span<const u8>;
+
+inline ByteView bytes_of(std::string_view text) { return {reinterpret_cast<const u8*>(text.data()), text.size()}; }
+inline std::string_view text_of(ByteView bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
 
 /// Immutable bytes with shared ownership. Copies and slices point at the same storage, so while one is held, an equal
 /// `data()` and `size()` mean equal content.

@@ -7,3 +7,15 @@ using Catch::Approx;  // NOLINT(google-global-names-in-headers): version 2 decla
 #else
 #include <catch2/catch.hpp>
 #endif
+
+#include <string>
+#include <string_view>
+
+/// `CHECK_THAT(text, has_text("part"))`; the two versions name this matcher differently.
+inline auto has_text(std::string_view part) {
+#if __has_include(<catch2/catch_all.hpp>)
+    return Catch::Matchers::ContainsSubstring(std::string(part));
+#else
+    return Catch::Matchers::Contains(std::string(part));
+#endif
+}

@@ -1,0 +1,69 @@
+#include "pica200/base/image_file.h"
+
+#include "support/catch.h"
+#include "support/scratch.h"
+
+using namespace pica200;
+
+namespace {
+
+Path image_fixture(const std::string& name) { return Path(PICA200_SOURCE_DIR) / "tests/base/images" / name; }
+
+/// What the fixtures hold. The five rows of the RGB and RGBA files use the five filters of PNG.
+Image fixture_pattern(bool has_alpha) {
+    Image image(7, 5);
+    for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) {
+            image.at(x, y) = {static_cast<u8>(x * 37 + y * 91), static_cast<u8>(x * x * 11 + y * 53),
+                              static_cast<u8>(250 - x * 29 - y * y * 17),
+                              static_cast<u8>(has_alpha ? 255 - x * y * 9 : 255)};
+        }
+    }
+    return image;
+}
+
+}  // namespace
+
+TEST_CASE("Every pixel format gives the same picture", "[images]") {
+    const std::string name = GENERATE("rgba.png", "rgb.png", "rgba16.png", "paletted.png", "rgb.bmp", "rgba.tga");
+    CAPTURE(name);
+    CHECK(read_image(image_fixture(name)) == fixture_pattern(name.starts_with("rgba")));
+}
+
+TEST_CASE("Grey and JPEG images are read", "[images]") {
+    CHECK(read_image(image_fixture("grey.png")).at(1, 1) == Rgba8{128, 128, 128, 255});
+    CHECK(read_image(image_fixture("flat.jpg")).at(9, 9).r == Approx(200).margin(1));
+}
+
+TEST_CASE("A truncated image is refused, not padded", "[images]") {
+    const std::string name = GENERATE("rgba.png", "paletted.png", "rgb.bmp", "rgba.tga", "flat.jpg");
+    const Bytes file = read_file(image_fixture(name));
+    constexpr std::size_t kTrailer = 26;  // a TGA's footer holds no pixels
+    for (std::size_t size = 0; size < file.size() - kTrailer; ++size) {
+        CAPTURE(name, size);
+        REQUIRE_THAT(test::error_from([&] { decode_image(ByteView(file).first(size), name); }),
+                     has_text(name + ": cannot decode the image"));
+    }
+}
+
+TEST_CASE("An image past the limit is refused from its header", "[images]") {
+    CHECK_THAT(test::error_from([] { decode_image(bytes_of("P5 9000 9000 255 "), "big"); }),
+               has_text("big: the image is 9000x9000"));
+}
+
+TEST_CASE("A written PNG reads back", "[images]") {
+    const Image image = fixture_pattern(true);
+    CHECK(decode_plain_png(encode_png(image)) == image);
+    CHECK(decode_plain_png(encode_png(image, PngEffort::Smallest)) == image);
+}
+
+TEST_CASE("An animated PNG numbers its frames, and shows the first to a plain reader", "[images]") {
+    using namespace std::string_view_literals;
+    const std::vector frames{compress_png_frame(fixture_pattern(true)), compress_png_frame(Image(7, 5))};
+    const Bytes file = encode_animated_png(frames, 30);
+    CHECK(decode_image(file, "animation") == fixture_pattern(true));
+    const std::string text(text_of(file));
+    CHECK_THAT(text, has_text("acTL\0\0\0\2\0\0\0\0"sv));
+    CHECK_THAT(text, has_text("fcTL\0\0\0\1\0\0\0\7\0\0\0\5\0\0\0\0\0\0\0\0\0\x64\x0B\xB8"sv));
+    CHECK_THAT(text, has_text("fdAT\0\0\0\2"sv));
+}
