@@ -12,10 +12,9 @@ namespace {
 constexpr std::size_t kMaxListedNames = 100;
 constexpr std::size_t kMaxComparedLength = 64;
 
-bool same_letter(char a, char b) {
-    const auto fold = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
-    return fold(a) == fold(b);
-}
+char lower_letter(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+bool same_letter(char a, char b) { return lower_letter(a) == lower_letter(b); }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
@@ -44,6 +43,12 @@ std::optional<std::string_view> nearest_name(std::span<const std::string_view> n
 }
 
 }  // namespace
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    std::transform(lower.begin(), lower.end(), lower.begin(), lower_letter);
+    return lower;
+}
 
 bool same_name(std::string_view a, std::string_view b) { return std::ranges::equal(a, b, same_letter); }
 

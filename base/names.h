@@ -9,6 +9,9 @@
 
 namespace pica200 {
 
+/// With ASCII letters in lower case, whatever the locale.
+std::string lower_case(std::string_view text);
+
 /// Whether two names differ at most in the case of ASCII letters.
 bool same_name(std::string_view a, std::string_view b);
 
