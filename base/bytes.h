@@ -20,8 +20,17 @@ inline std::string_view text_of(ByteView bytes) { return {reinterpret_cast<const
 /// `data()` and `size()` mean equal content.
 class SharedBytes {
 public:
+    /// This many bytes past the end can be read, so that a vector load of the last element is safe.
+    static constexpr std::size_t kSlack = 16;
+
     SharedBytes() = default;
-    explicit SharedBytes(Bytes bytes) : owner_(std::make_shared<const Bytes>(std::move(bytes))), view_(*owner_) {}
+    explicit SharedBytes(Bytes bytes) {
+        const std::size_t size = bytes.size();
+        bytes.reserve(size + kSlack);
+        bytes.resize(size + kSlack);
+        owner_ = std::make_shared<const Bytes>(std::move(bytes));
+        view_ = ByteView(*owner_).first(size);
+    }
 
     [[nodiscard]] const u8* data() const { return view_.data(); }
     [[nodiscard]] std::size_t size() const { return view_.size(); }

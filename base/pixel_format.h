@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <string_view>
 
 #include "pica200/base/color.h"
 
@@ -11,6 +12,11 @@ namespace pica200 {
 enum class ColorFormat : u8 { Rgba8, Rgb8, Rgb5a1, Rgb565, Rgba4 };
 
 enum class DepthFormat : u8 { D16 = 0, D24 = 2, D24S8 = 3 };
+
+constexpr std::array<std::string_view, 5> names_of(ColorFormat /*tag*/) {
+    return {"rgba8", "rgb8", "rgb5a1", "rgb565", "rgba4"};
+}
+constexpr std::array<std::string_view, 4> names_of(DepthFormat /*tag*/) { return {"d16", "", "d24", "d24s8"}; }
 
 struct ChannelBits {
     u8 lsb;
