@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -12,6 +13,14 @@ namespace pica200 {
 
 using Bytes = std::vector<u8>;
 using ByteView = std::span<const u8>;
+
+static_assert(std::endian::native == std::endian::little, "host values are copied into the chip's memory as they are");
+
+/// The memory of a vector, array or span of plain values.
+template <class Range>
+ByteView raw_bytes(const Range& values) {
+    return {reinterpret_cast<const u8*>(std::data(values)), std::size(values) * sizeof(*std::data(values))};
+}
 
 inline ByteView bytes_of(std::string_view text) { return {reinterpret_cast<const u8*>(text.data()), text.size()}; }
 inline std::string_view text_of(ByteView bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
@@ -31,6 +40,7 @@ public:
         owner_ = std::make_shared<const Bytes>(std::move(bytes));
         view_ = ByteView(*owner_).first(size);
     }
+    static SharedBytes copy_of(ByteView bytes) { return SharedBytes(Bytes(bytes.begin(), bytes.end())); }
 
     [[nodiscard]] const u8* data() const { return view_.data(); }
     [[nodiscard]] std::size_t size() const { return view_.size(); }
