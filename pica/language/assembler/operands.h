@@ -1,0 +1,46 @@
+#pragma once
+
+#include <initializer_list>
+#include <map>
+
+#include "pica200/pica/language/assembler/scanner.h"
+#include "pica200/pica/language/program.h"
+
+namespace pica200::assembler {
+
+struct Operand {
+    ShaderRegister where;
+    IndexRegister index = IndexRegister::None;
+    bool negate = false;
+    Swizzle swizzle = kIdentitySwizzle;
+    Place place{};
+
+    /// The value of an instruction's operand field.
+    [[nodiscard]] u8 code() const;
+    [[nodiscard]] bool is_uniform() const { return where.file == RegisterFile::Float; }
+};
+
+/// The components that a swizzle names; bit 0 is x.
+u8 mask_of(const Swizzle& swizzle);
+
+/// Reads ".xyz" if it is there. A short swizzle repeats its last letter.
+Swizzle read_swizzle(Scanner& scanner);
+
+FlagCondition read_condition(Scanner& scanner);
+
+/// The names that one source file gives to registers.
+class Aliases {
+public:
+    void define(const Word& name, const Operand& meaning);
+
+    Operand read_operand(Scanner& scanner) const;
+    /// An operand that must be in one of `files`; `what` describes those.
+    Operand read_operand(Scanner& scanner, std::initializer_list<RegisterFile> files, std::string_view what) const;
+
+private:
+    [[nodiscard]] Operand look_up(const Word& name) const;
+
+    std::map<std::string_view, Operand> meanings_;
+};
+
+}  // namespace pica200::assembler
