@@ -11,8 +11,8 @@ namespace pica200 {
 inline constexpr std::string_view kMascotName = "mascot";
 inline constexpr std::array<std::string_view, 4> kBuiltInModels{kMascotName, "sphere", "cube", "knot"};
 
-inline constexpr std::size_t kMaxModelFileBytes = std::size_t{512} << 20;
-inline constexpr std::size_t kMaxModelTriangles = 4'000'000;
+inline constexpr std::size_t kMaxModelFileBytes = std::size_t{256} << 20;
+inline constexpr std::size_t kMaxModelTriangles = 2'000'000;
 inline constexpr std::size_t kMaxNodeDepth = 1024;
 
 enum class UpAxis : u8 { Auto, Y, Z };

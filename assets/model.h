@@ -88,6 +88,8 @@ struct Bone {
 struct SkinWeights {
     std::array<u16, 4> bones{};
     std::array<float, 4> weights{1.0F, 0.0F, 0.0F, 0.0F};
+
+    friend bool operator==(const SkinWeights&, const SkinWeights&) = default;
 };
 
 /// Offsets from the mesh's own vertices.
@@ -178,6 +180,7 @@ struct ImportNotes {
 struct Model {
     std::string name;      ///< the path or built-in name, for messages
     double file_size = 1;  ///< the longest side before it was scaled to 1: in metres, if the file says its unit
+    std::vector<std::string> files;  ///< every file that it is made from, textures included
     std::vector<Node> nodes;
     std::vector<Part> parts;
     std::vector<Material> materials;

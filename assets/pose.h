@@ -24,6 +24,14 @@ struct Pose {
 /// The rest pose if `clip` is null. A time outside the clip loops.
 Pose pose_at(const Model& model, const Clip* clip = nullptr, double seconds = 0);
 
+struct ActiveMorph {
+    const MorphTarget* target;
+    float weight;
+};
+
+/// The mesh's targets whose weight is not zero.
+std::vector<ActiveMorph> active_morphs(const Mesh& mesh, const std::vector<float>& morph_weights);
+
 /// The mesh's vertices in model space, for framing and checks. Drawing skins them in the vertex shader.
 std::vector<glm::vec3> posed_positions(const Mesh& mesh, const Pose& pose, const std::vector<float>& morph_weights);
 
@@ -40,7 +48,7 @@ struct Bounds {
     [[nodiscard]] glm::vec3 size() const { return high - low; }
 };
 
-/// A few hundred outermost points of the visible parts (all, if `visible` is empty) through the whole clip, or at
+/// About a thousand outermost points of the visible parts (all, if `visible` is empty) through the whole clip, or at
 /// rest. A camera that holds them holds the model, much more tightly than one that holds its box.
 std::vector<glm::vec3> framing_points(const Model& model, const Clip* clip = nullptr,
                                       const std::vector<bool>& visible = {});

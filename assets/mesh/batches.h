@@ -42,7 +42,7 @@ struct Batch {
     std::vector<u32> source_vertices;  ///< each vertex's index in the mesh
 };
 
-/// Within a mesh the triangles keep their order whatever the palette size, so the picture does not depend on it.
+/// The order of the triangles does not depend on the palette size, so neither does the picture.
 std::vector<Batch> make_batches(const Model& model, const Part& part, const BatchOptions& options = {});
 
 /// The batch's vertices with the part's morph targets mixed in: `batch.vertices` itself if no weight applies.

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "pica200/assets/import/source.h"
+
+struct aiMesh;
+
+namespace pica200 {
+
+/// Converts a mesh, with its vertices moved by `placement`. `mesh.bones` is left to the caller: skin weights count
+/// Assimp's bones, and then one more for the vertices that have none.
+Mesh import_mesh(const Source& source, const aiMesh& from, const MaterialUse& use, const glm::dmat4& placement,
+                 ImportNotes& notes);
+
+}  // namespace pica200
