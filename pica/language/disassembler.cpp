@@ -24,16 +24,16 @@ std::string swizzle_suffix(const Swizzle& swizzle) {
     return swizzle == Swizzle{swizzle[0], swizzle[0], swizzle[0], swizzle[0]} ? text.substr(0, 2) : text;
 }
 
-std::string operand_register(u32 code, RegisterFile lowest) {
-    if (code >= kFirstUniform) return ShaderRegister{RegisterFile::Float, code - kFirstUniform}.name();
-    return ShaderRegister{code >= kFirstTemporary ? RegisterFile::Temporary : lowest, code % kFirstTemporary}.name();
+std::string operand_register(u32 code, RegisterKind lowest) {
+    if (code >= kFirstUniform) return ShaderRegister{RegisterKind::Float, code - kFirstUniform}.name();
+    return ShaderRegister{code >= kFirstTemporary ? RegisterKind::Temporary : lowest, code % kFirstTemporary}.name();
 }
 
 std::string source_text(const Instruction& instruction, const OperandDescriptor& descriptor, u32 number) {
     constexpr std::array<std::string_view, 4> kIndexes{"", "[a0.x]", "[a0.y]", "[aL]"};
     const u8 code = instruction.sources[number];
     const OperandDescriptor::Source& source = descriptor.sources[number];
-    return fmt::format("{}{}{}{}", source.negate ? "-" : "", operand_register(code, RegisterFile::Input),
+    return fmt::format("{}{}{}{}", source.negate ? "-" : "", operand_register(code, RegisterKind::Input),
                        code >= kFirstUniform ? kIndexes[static_cast<std::size_t>(instruction.index)] : "",
                        swizzle_suffix(source.swizzle));
 }
@@ -46,7 +46,7 @@ std::string arithmetic_operands(const Instruction& instruction, const OperandDes
         };
         return fmt::format("{}, {}, {}, {}", source(0), comparison(0), comparison(1), source(1));
     }
-    std::string text = instruction.has_destination() ? operand_register(instruction.destination, RegisterFile::Output) +
+    std::string text = instruction.has_destination() ? operand_register(instruction.destination, RegisterKind::Output) +
                                                            mask_suffix(descriptor.write_mask)
                                                      : "a0" + mask_suffix(descriptor.write_mask & 3);
     for (u32 number = 0; number < instruction.source_count(); ++number) text += ", " + source(number);
@@ -100,9 +100,9 @@ std::string emit_operands(const Instruction& instruction) {
 std::string constant_line(const ShaderConstant& constant) {
     const std::string name = constant.where.name();
     const auto [x, y, z, w] = constant.value;
-    switch (constant.where.file) {
-        case RegisterFile::Boolean: return fmt::format(".setb {} {}\n", name, x != 0);
-        case RegisterFile::Integer: return fmt::format(".seti {}({}, {}, {}, {})\n", name, x, y, z, w);
+    switch (constant.where.kind) {
+        case RegisterKind::Boolean: return fmt::format(".setb {} {}\n", name, x != 0);
+        case RegisterKind::Integer: return fmt::format(".seti {}({}, {}, {}, {})\n", name, x, y, z, w);
         default:
             return fmt::format(".setf {}({}, {}, {}, {})\n", name, Float24::decode(x), Float24::decode(y),
                                Float24::decode(z), Float24::decode(w));
@@ -111,7 +111,7 @@ std::string constant_line(const ShaderConstant& constant) {
 
 std::string symbol_line(const ShaderSymbol& symbol) {
     constexpr std::array<std::string_view, 4> kDirectives{".bool", ".ivec", ".fvec", ".in"};
-    return fmt::format("{} {}{}  ; {}\n", kDirectives[static_cast<std::size_t>(symbol.first.file)], symbol.name,
+    return fmt::format("{} {}{}  ; {}\n", kDirectives[static_cast<std::size_t>(symbol.first.kind)], symbol.name,
                        symbol.count > 1 ? fmt::format("[{}]", symbol.count) : "", symbol.first.name());
 }
 

@@ -15,23 +15,23 @@ enum class ShaderStage : u8 { Vertex, Geometry };
 
 constexpr std::array<std::string_view, 2> names_of(ShaderStage /*tag*/) { return {"vertex", "geometry"}; }
 
-/// The register files. The first three are numbered as in a SHBIN's constant table.
-enum class RegisterFile : u8 { Boolean, Integer, Float, Input, Temporary, Output };
+/// The first three are numbered as in a SHBIN's constant table.
+enum class RegisterKind : u8 { Boolean, Integer, Float, Input, Temporary, Output };
 
-/// Indexed by RegisterFile.
+/// Indexed by RegisterKind.
 inline constexpr std::string_view kRegisterLetters = "bicvro";
 
-constexpr u32 register_count(RegisterFile file) {
-    return file == RegisterFile::Float ? kFloatUniforms : file == RegisterFile::Integer ? kIntegerUniforms : 16;
+constexpr u32 register_count(RegisterKind kind) {
+    return kind == RegisterKind::Float ? kFloatUniforms : kind == RegisterKind::Integer ? kIntegerUniforms : 16;
 }
 
 struct ShaderRegister {
-    RegisterFile file = RegisterFile::Float;
+    RegisterKind kind = RegisterKind::Float;
     u32 number = 0;
 
     /// "c12"
     [[nodiscard]] std::string name() const {
-        return kRegisterLetters[static_cast<std::size_t>(file)] + std::to_string(number);
+        return kRegisterLetters[static_cast<std::size_t>(kind)] + std::to_string(number);
     }
     friend bool operator==(const ShaderRegister&, const ShaderRegister&) = default;
 };

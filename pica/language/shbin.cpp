@@ -24,17 +24,17 @@ constexpr std::size_t kMaxSymbolLength = 256;
 
 /// The symbol table numbers all register files in one sequence.
 struct SymbolRange {
-    RegisterFile file;
+    RegisterKind kind;
     u32 first_code;
 };
-constexpr std::array<SymbolRange, 4> kSymbolRanges{{{RegisterFile::Input, 0x00},
-                                                    {RegisterFile::Float, 0x10},
-                                                    {RegisterFile::Integer, 0x70},
-                                                    {RegisterFile::Boolean, 0x78}}};
+constexpr std::array<SymbolRange, 4> kSymbolRanges{{{RegisterKind::Input, 0x00},
+                                                    {RegisterKind::Float, 0x10},
+                                                    {RegisterKind::Integer, 0x70},
+                                                    {RegisterKind::Boolean, 0x78}}};
 
 u32 symbol_code(ShaderRegister where) {
     const auto* range = std::find_if(kSymbolRanges.begin(), kSymbolRanges.end(),
-                                     [&](SymbolRange candidate) { return candidate.file == where.file; });
+                                     [&](SymbolRange candidate) { return candidate.kind == where.kind; });
     return range->first_code + where.number;
 }
 
@@ -60,15 +60,15 @@ auto read_shbin_table(ByteReader& header, u64 base, std::string_view what, u32 r
 
 ShaderConstant read_constant(ByteReader& row) {
     const u16 type = row.read<u16>();
-    ShaderConstant constant{.where = {static_cast<RegisterFile>(type), row.read<u16>()}};
-    const RegisterFile file = constant.where.file;
-    if (type > static_cast<u16>(RegisterFile::Float) || constant.where.number >= register_count(file))
+    ShaderConstant constant{.where = {static_cast<RegisterKind>(type), row.read<u16>()}};
+    const RegisterKind file = constant.where.kind;
+    if (type > static_cast<u16>(RegisterKind::Float) || constant.where.number >= register_count(file))
         row.fail("a constant names a register that does not exist");
-    if (file == RegisterFile::Boolean) {
+    if (file == RegisterKind::Boolean) {
         constant.value[0] = row.read<u8>() != 0 ? 1 : 0;
     } else {
         for (u32& lane : constant.value)
-            lane = file == RegisterFile::Float ? bit_field(row.read<u32>(), 0, 24) : row.read<u8>();
+            lane = file == RegisterKind::Float ? bit_field(row.read<u32>(), 0, 24) : row.read<u8>();
     }
     return constant;
 }
@@ -79,7 +79,7 @@ ShaderOutput read_output(ByteReader& row) {
     const bool is_known = type < kNames.size() && !kNames[type].empty();
     const ShaderOutput output{is_known ? static_cast<OutputKind>(type) : OutputKind::Dummy, row.read<u16>(),
                               static_cast<u8>(row.read<u16>() & 0xF)};
-    if (output.number >= register_count(RegisterFile::Output)) row.fail("an output names a register past o15");
+    if (output.number >= register_count(RegisterKind::Output)) row.fail("an output names a register past o15");
     return output;
 }
 
@@ -131,9 +131,9 @@ ShaderEntry read_entry(const ByteReader& file, u64 base, std::size_t code_words)
 
 void append_constant(Bytes& bytes, const ShaderConstant& constant) {
     const std::size_t end = bytes.size() + kConstantBytes;
-    append_le<u16>(bytes, constant.where.file, constant.where.number);
+    append_le<u16>(bytes, constant.where.kind, constant.where.number);
     const auto [x, y, z, w] = constant.value;
-    if (constant.where.file == RegisterFile::Float) {
+    if (constant.where.kind == RegisterKind::Float) {
         append_le<u32>(bytes, x, y, z, w);
     } else {
         append_le<u8>(bytes, x, y, z, w);

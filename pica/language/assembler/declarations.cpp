@@ -18,11 +18,11 @@ constexpr std::array<std::string_view, 18> kDirectiveNames{"proc", "else", "end"
                                                            "fvec", "ivec", "bool", "constf", "consti", "constfa",
                                                            "setf", "seti", "setb", "in",     "out",    "gsh"};
 
-std::array<u32, 4> read_vector(Scanner& scanner, RegisterFile file) {
+std::array<u32, 4> read_vector(Scanner& scanner, RegisterKind file) {
     std::array<u32, 4> vector{};
     for (std::size_t lane = 0; lane < 4; ++lane) {
         scanner.expect(lane == 0 ? '(' : ',');
-        vector[lane] = file == RegisterFile::Float ? Float24::encode(scanner.real()) : scanner.byte();
+        vector[lane] = file == RegisterKind::Float ? Float24::encode(scanner.real()) : scanner.byte();
     }
     scanner.expect(')');
     return vector;
@@ -56,13 +56,13 @@ OutputKind read_output_kind(Scanner& scanner) {
     word.place.fail(fmt::format("unknown semantic \"{}\"", word.text), list_choices(known, word.text));
 }
 
-u32 lowest_unused(u32 mask, RegisterFile file, const Place& place) {
+u32 lowest_unused(u32 mask, RegisterKind file, const Place& place) {
     const auto number = static_cast<u32>(std::countr_one(mask));
     if (number >= register_count(file)) place.fail("all 16 registers are taken");
     return number;
 }
 
-[[noreturn]] void fail_for_room(const Word& name, RegisterFile file) {
+[[noreturn]] void fail_for_room(const Word& name, RegisterKind file) {
     name.place.fail(fmt::format("no room for \"{}\": uniforms and constants share {} to {}", name.text,
                                 ShaderRegister{file, 0}.name(), ShaderRegister{file, register_count(file) - 1}.name()),
                     "declare fewer of them");
@@ -72,15 +72,15 @@ u32 lowest_unused(u32 mask, RegisterFile file, const Place& place) {
 
 void Declarations::read(const std::string& name, const Place& place, Scanner& scanner) {
     if (name == "alias") return read_alias(scanner);
-    if (name == "fvec") return read_uniforms(scanner, RegisterFile::Float);
-    if (name == "ivec") return read_uniforms(scanner, RegisterFile::Integer);
-    if (name == "bool") return read_uniforms(scanner, RegisterFile::Boolean);
-    if (name == "constf") return read_constant(scanner, RegisterFile::Float);
-    if (name == "consti") return read_constant(scanner, RegisterFile::Integer);
+    if (name == "fvec") return read_uniforms(scanner, RegisterKind::Float);
+    if (name == "ivec") return read_uniforms(scanner, RegisterKind::Integer);
+    if (name == "bool") return read_uniforms(scanner, RegisterKind::Boolean);
+    if (name == "constf") return read_constant(scanner, RegisterKind::Float);
+    if (name == "consti") return read_constant(scanner, RegisterKind::Integer);
     if (name == "constfa") return read_array_line(scanner);
-    if (name == "setf") return read_setting(scanner, RegisterFile::Float);
-    if (name == "seti") return read_setting(scanner, RegisterFile::Integer);
-    if (name == "setb") return read_setting(scanner, RegisterFile::Boolean);
+    if (name == "setf") return read_setting(scanner, RegisterKind::Float);
+    if (name == "seti") return read_setting(scanner, RegisterKind::Integer);
+    if (name == "setb") return read_setting(scanner, RegisterKind::Boolean);
     if (name == "in") return read_input(scanner);
     if (name == "out") return read_output(scanner);
     if (name == "gsh") return read_geometry_mode(scanner, place);
@@ -97,7 +97,7 @@ void Declarations::close_array() {
     if (declared_size != 0 && rows.size() > declared_size)
         name.place.fail(fmt::format("the array has {} rows, but its size is {}", rows.size(), declared_size));
     if (declared_size != 0) array_->rows.resize(declared_size);
-    define_constants(name, RegisterFile::Float, rows);
+    define_constants(name, RegisterKind::Float, rows);
     array_.reset();
 }
 
@@ -105,7 +105,7 @@ ShaderEntry Declarations::entry() const {
     ShaderEntry entry = entry_;
     // Inputs, then float, integer and boolean uniforms: the reverse of the files' numbering.
     std::sort(entry.symbols.begin(), entry.symbols.end(), [](const ShaderSymbol& a, const ShaderSymbol& b) {
-        return a.first.file != b.first.file ? a.first.file > b.first.file : a.first.number < b.first.number;
+        return a.first.kind != b.first.kind ? a.first.kind > b.first.kind : a.first.number < b.first.number;
     });
     return entry;
 }
@@ -117,7 +117,7 @@ void Declarations::read_alias(Scanner& scanner) {
     aliases_.define(name, meaning);
 }
 
-void Declarations::read_uniforms(Scanner& scanner, RegisterFile file) {
+void Declarations::read_uniforms(Scanner& scanner, RegisterKind file) {
     has_uniforms_ = true;
     do {
         const Word name = scanner.identifier("a name");
@@ -130,34 +130,34 @@ void Declarations::read_uniforms(Scanner& scanner, RegisterFile file) {
     } while (scanner.accept(','));
 }
 
-void Declarations::read_constant(Scanner& scanner, RegisterFile file) {
+void Declarations::read_constant(Scanner& scanner, RegisterKind file) {
     const Word name = scanner.identifier("a name");
     define_constants(name, file, {read_vector(scanner, file)});
 }
 
 void Declarations::read_array_line(Scanner& scanner) {
-    if (array_) return array_->rows.push_back(read_vector(scanner, RegisterFile::Float));
+    if (array_) return array_->rows.push_back(read_vector(scanner, RegisterKind::Float));
     const Word name = scanner.identifier("the name of an array");
     scanner.expect('[');
     array_ = {name, scanner.at_digit() ? read_count(scanner, "the size") : 0, {}};
     scanner.expect(']');
 }
 
-void Declarations::read_setting(Scanner& scanner, RegisterFile file) {
+void Declarations::read_setting(Scanner& scanner, RegisterKind file) {
     const std::string what = fmt::format("a register such as {}", ShaderRegister{file, 0}.name());
     const ShaderRegister where = aliases_.read_operand(scanner, {file}, what).where;
     entry_.constants.push_back(
-        {where, file == RegisterFile::Boolean ? Vector{read_truth(scanner)} : read_vector(scanner, file)});
+        {where, file == RegisterKind::Boolean ? Vector{read_truth(scanner)} : read_vector(scanner, file)});
 }
 
 void Declarations::read_input(Scanner& scanner) {
     const Word name = scanner.identifier("a name");
     const u32 number = scanner.at_end()
-                           ? lowest_unused(entry_.input_mask, RegisterFile::Input, name.place)
-                           : aliases_.read_operand(scanner, {RegisterFile::Input}, "a v register").where.number;
+                           ? lowest_unused(entry_.input_mask, RegisterKind::Input, name.place)
+                           : aliases_.read_operand(scanner, {RegisterKind::Input}, "a v register").where.number;
     if (bit_field(entry_.input_mask, number, 1) != 0) name.place.fail(fmt::format("v{} already has an input", number));
     entry_.input_mask |= 1U << number;
-    define_symbol(name, {RegisterFile::Input, number}, 1);
+    define_symbol(name, {RegisterKind::Input, number}, 1);
 }
 
 void Declarations::read_output(Scanner& scanner) {
@@ -165,14 +165,14 @@ void Declarations::read_output(Scanner& scanner) {
     const Place place = scanner.place();
     ShaderOutput output{.kind = read_output_kind(scanner), .mask = mask_of(read_swizzle(scanner))};
     if (scanner.at_end()) {
-        output.number = lowest_unused(entry_.output_mask(), RegisterFile::Output, place);
+        output.number = lowest_unused(entry_.output_mask(), RegisterKind::Output, place);
     } else {
-        const Operand operand = aliases_.read_operand(scanner, {RegisterFile::Output}, "an o register");
+        const Operand operand = aliases_.read_operand(scanner, {RegisterKind::Output}, "an o register");
         output.number = operand.where.number;
         output.mask = mask_of(operand.swizzle);
     }
     add_output(output, place);
-    if (!name.text.empty()) aliases_.define(name, {{RegisterFile::Output, output.number}});
+    if (!name.text.empty()) aliases_.define(name, {{RegisterKind::Output, output.number}});
 }
 
 void Declarations::read_geometry_mode(Scanner& scanner, const Place& place) {
@@ -189,7 +189,7 @@ void Declarations::read_geometry_mode(Scanner& scanner, const Place& place) {
     GeometryLayout& input = entry_.geometry;
     input.mode = static_cast<GeometryInput>(*mode < 3 ? *mode : *mode - 2);
 
-    const auto read_uniform = [&] { return aliases_.read_operand(scanner, {RegisterFile::Float}, "a c register"); };
+    const auto read_uniform = [&] { return aliases_.read_operand(scanner, {RegisterKind::Float}, "a c register"); };
     const u32 first_free = read_uniform().where.number;
     // The chip keeps b15 to tell a geometry shader's first run from later ones.
     geometry_pool_ = {.next = {0, 0, first_free}, .end = {kBooleanUniforms - 1, kIntegerUniforms, kFloatUniforms}};
@@ -203,9 +203,9 @@ void Declarations::read_geometry_mode(Scanner& scanner, const Place& place) {
     }
 }
 
-ShaderSymbol Declarations::allocate_uniform(const Word& name, RegisterFile file, u32 count) {
+ShaderSymbol Declarations::allocate_uniform(const Word& name, RegisterKind file, u32 count) {
     if (const auto found = pool().symbols.find(name.text); found != pool().symbols.end()) {
-        if (found->second.first.file != file || found->second.count != count)
+        if (found->second.first.kind != file || found->second.count != count)
             name.place.fail(fmt::format("\"{}\" was declared before with another type or size", name.text));
         return found->second;
     }
@@ -216,7 +216,7 @@ ShaderSymbol Declarations::allocate_uniform(const Word& name, RegisterFile file,
     return pool().symbols[name.text] = {.first = {file, next - count}, .count = count};
 }
 
-void Declarations::define_constants(const Word& name, RegisterFile file, const std::vector<Vector>& rows) {
+void Declarations::define_constants(const Word& name, RegisterKind file, const std::vector<Vector>& rows) {
     const auto kind = static_cast<std::size_t>(file);
     if (pool().next[kind] + constant_counts_[kind] + rows.size() > register_count(file)) fail_for_room(name, file);
     constant_counts_[kind] += static_cast<u32>(rows.size());

@@ -9,7 +9,7 @@ namespace pica200::assembler {
 
 /// Uniforms grow upwards from the first register, and each file's constants downwards from the last.
 struct UniformPool {
-    /// Indexed by RegisterFile.
+    /// Indexed by RegisterKind.
     std::array<u32, 3> next{};
     std::array<u32, 3> end{kBooleanUniforms, kIntegerUniforms, kFloatUniforms};  ///< the lowest constant of any file
     std::map<std::string_view, ShaderSymbol> symbols;
@@ -42,17 +42,17 @@ private:
     };
 
     void read_alias(Scanner& scanner);
-    void read_uniforms(Scanner& scanner, RegisterFile file);
-    void read_constant(Scanner& scanner, RegisterFile file);
+    void read_uniforms(Scanner& scanner, RegisterKind file);
+    void read_constant(Scanner& scanner, RegisterKind file);
     void read_array_line(Scanner& scanner);
-    void read_setting(Scanner& scanner, RegisterFile file);
+    void read_setting(Scanner& scanner, RegisterKind file);
     void read_input(Scanner& scanner);
     void read_output(Scanner& scanner);
     void read_geometry_mode(Scanner& scanner, const Place& place);
 
     UniformPool& pool() { return geometry_pool_ ? *geometry_pool_ : vertex_pool_; }
-    ShaderSymbol allocate_uniform(const Word& name, RegisterFile file, u32 count);
-    void define_constants(const Word& name, RegisterFile file, const std::vector<Vector>& rows);
+    ShaderSymbol allocate_uniform(const Word& name, RegisterKind file, u32 count);
+    void define_constants(const Word& name, RegisterKind file, const std::vector<Vector>& rows);
     void define_symbol(const Word& name, ShaderRegister first, u32 count);
     void add_output(const ShaderOutput& output, const Place& place);
 

@@ -43,7 +43,7 @@ void set_sources(Statement& statement, std::span<const Operand> sources) {
                 fmt::format("source {} of this {} cannot be a uniform", i + 1, mnemonic(instruction.opcode)),
                 "exchange the sources, or mov it to an r register first");
         }
-        if (source.where.file == RegisterFile::Input && instruction.opcode != Opcode::Cmp) {
+        if (source.where.kind == RegisterKind::Input && instruction.opcode != Opcode::Cmp) {
             if (input != nullptr && input->where != source.where)
                 source.place.fail("one instruction cannot read two different inputs", "mov one to an r register first");
             input = &source;
@@ -78,7 +78,7 @@ void read_arithmetic(Statement& statement, Scanner& scanner, const Aliases& alia
     std::vector<Operand> sources;
     const auto read_source = [&] {
         sources.push_back(aliases.read_operand(scanner,
-                                               {RegisterFile::Input, RegisterFile::Temporary, RegisterFile::Float},
+                                               {RegisterKind::Input, RegisterKind::Temporary, RegisterKind::Float},
                                                "a v, r or c register as a source"));
     };
     if (instruction.opcode == Opcode::Cmp) {
@@ -87,7 +87,7 @@ void read_arithmetic(Statement& statement, Scanner& scanner, const Aliases& alia
     } else if (instruction.opcode == Opcode::Mova) {
         statement.operands.write_mask = read_address_mask(scanner);
     } else {
-        const Operand destination = aliases.read_operand(scanner, {RegisterFile::Output, RegisterFile::Temporary},
+        const Operand destination = aliases.read_operand(scanner, {RegisterKind::Output, RegisterKind::Temporary},
                                                          "an o or r register as the destination");
         instruction.destination = destination.code();
         statement.operands.write_mask = mask_of(destination.swizzle);
@@ -105,8 +105,8 @@ void read_flow(Statement& statement, Scanner& scanner, const Aliases& aliases) {
     const Opcode opcode = instruction.opcode;
     if (opcode == Jmpu && scanner.accept('!')) instruction.count = 1;
     if (instruction.format() == InstructionFormat::UniformFlow) {
-        const Operand uniform = opcode == Loop ? aliases.read_operand(scanner, {RegisterFile::Integer}, "an i register")
-                                               : aliases.read_operand(scanner, {RegisterFile::Boolean}, "a b register");
+        const Operand uniform = opcode == Loop ? aliases.read_operand(scanner, {RegisterKind::Integer}, "an i register")
+                                               : aliases.read_operand(scanner, {RegisterKind::Boolean}, "a b register");
         instruction.uniform = static_cast<u8>(uniform.where.number);
     } else if (opcode != Call) {
         instruction.condition = read_condition(scanner);

@@ -11,10 +11,10 @@ namespace pica200::assembler {
 namespace {
 
 void require_existing(ShaderRegister where, const Place& place) {
-    const u32 count = register_count(where.file);
+    const u32 count = register_count(where.kind);
     if (where.number >= count) {
         place.fail(fmt::format("there is no register {}; the last is {}", where.name(),
-                               ShaderRegister{where.file, count - 1}.name()));
+                               ShaderRegister{where.kind, count - 1}.name()));
     }
 }
 
@@ -24,7 +24,7 @@ std::optional<ShaderRegister> parse_register(std::string_view text) {
     u32 number = 0;
     const auto [end, error] = std::from_chars(text.data() + 1, text.data() + text.size(), number);
     if (file == std::string_view::npos || error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-    return ShaderRegister{static_cast<RegisterFile>(file), number};
+    return ShaderRegister{static_cast<RegisterKind>(file), number};
 }
 
 IndexRegister read_index_register(Scanner& scanner) {
@@ -72,7 +72,7 @@ bool accept_operator(Scanner& scanner, char symbol) {
 }  // namespace
 
 u8 Operand::code() const {
-    const u32 first = is_uniform() ? kFirstUniform : where.file == RegisterFile::Temporary ? kFirstTemporary : 0;
+    const u32 first = is_uniform() ? kFirstUniform : where.kind == RegisterKind::Temporary ? kFirstTemporary : 0;
     return static_cast<u8>(first + where.number);
 }
 
@@ -134,10 +134,10 @@ Operand Aliases::read_operand(Scanner& scanner) const {
     return operand;
 }
 
-Operand Aliases::read_operand(Scanner& scanner, std::initializer_list<RegisterFile> files,
+Operand Aliases::read_operand(Scanner& scanner, std::initializer_list<RegisterKind> files,
                               std::string_view what) const {
     const Operand operand = read_operand(scanner);
-    if (std::find(files.begin(), files.end(), operand.where.file) == files.end())
+    if (std::find(files.begin(), files.end(), operand.where.kind) == files.end())
         operand.place.fail(fmt::format("expected {}, not {}", what, operand.where.name()));
     return operand;
 }

@@ -17,7 +17,7 @@ struct Operand {
 
     /// The value of an instruction's operand field.
     [[nodiscard]] u8 code() const;
-    [[nodiscard]] bool is_uniform() const { return where.file == RegisterFile::Float; }
+    [[nodiscard]] bool is_uniform() const { return where.kind == RegisterKind::Float; }
 };
 
 /// The components that a swizzle names; bit 0 is x.
@@ -35,7 +35,7 @@ public:
 
     Operand read_operand(Scanner& scanner) const;
     /// An operand that must be in one of `files`; `what` describes those.
-    Operand read_operand(Scanner& scanner, std::initializer_list<RegisterFile> files, std::string_view what) const;
+    Operand read_operand(Scanner& scanner, std::initializer_list<RegisterKind> files, std::string_view what) const;
 
 private:
     [[nodiscard]] Operand look_up(const Word& name) const;

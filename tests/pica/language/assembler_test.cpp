@@ -28,7 +28,7 @@ TEST_CASE("The assembler gives picasso's words for simple_tri", "[assembler]") {
           Words{0x4E000000, 0x4E07F001, 0x08020802, 0x08021803, 0x08022804, 0x08023805, 0x4C201006, 0x88000000});
     CHECK(program.descriptors == Words{0x36E, 0xAA1, 0x6C368, 0x6C364, 0x6C362, 0x6C361, 0x36F});
     const ShaderEntry& entry = program.entries.at(0);
-    CHECK(entry.constants.at(0) == ShaderConstant{{RegisterFile::Float, 95}, {0, 0x3F0000, 0xBF0000, 0x3B9999}});
+    CHECK(entry.constants.at(0) == ShaderConstant{{RegisterKind::Float, 95}, {0, 0x3F0000, 0xBF0000, 0x3B9999}});
     CHECK(entry.find("projection")->count == 4);
     CHECK(entry.output_mask() == 3);
 }
@@ -89,12 +89,12 @@ TEST_CASE("Sources share procedures and vertex uniforms", "[assembler]") {
     const ShaderProgram program = assemble(sources);
     REQUIRE(program.entries.size() == 2);
     const ShaderEntry& vertex = program.entries[0];
-    CHECK(vertex.symbols == std::vector<ShaderSymbol>{{"normal", {RegisterFile::Input, 3}, 1},
-                                                      {"bones", {RegisterFile::Float, 0}, 6},
-                                                      {"own.x", {RegisterFile::Float, 6}, 1},
-                                                      {"flag", {RegisterFile::Boolean, 0}, 1}});
+    CHECK(vertex.symbols == std::vector<ShaderSymbol>{{"normal", {RegisterKind::Input, 3}, 1},
+                                                      {"bones", {RegisterKind::Float, 0}, 6},
+                                                      {"own.x", {RegisterKind::Float, 6}, 1},
+                                                      {"flag", {RegisterKind::Boolean, 0}, 1}});
     CHECK(vertex.constants.at(0).where.number == 93);
-    CHECK(vertex.constants.at(3) == ShaderConstant{{RegisterFile::Integer, 3}, {3, 0, 255, 0}});
+    CHECK(vertex.constants.at(3) == ShaderConstant{{RegisterKind::Integer, 3}, {3, 0, 255, 0}});
     CHECK(program.code[1] == (0x24U << 26 | 1));
     const ShaderEntry& geometry = *program.find(ShaderStage::Geometry);
     CHECK(geometry.start == 3);
