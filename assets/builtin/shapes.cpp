@@ -71,6 +71,4 @@ Model make_knot() {
                         }));
 }
 
-Model make_mascot() { return make_knot(); }
-
 }  // namespace pica200

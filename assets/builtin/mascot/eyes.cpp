@@ -1,0 +1,146 @@
+// Each eye is a low dome on the face. Both share one cell of an atlas of moods, and within its half of the cell an eye
+// is the unit disc, with +X to the viewer's right.
+#include "pica200/assets/builtin/mascot/anatomy.h"
+#include "pica200/assets/builtin/surface.h"
+#include "pica200/assets/texture/rows.h"
+
+namespace pica200::mascot {
+namespace {
+
+constexpr std::array<std::string_view, kMoodCount> kMoodNames{"open", "half", "closed", "happy", "angry", "sad"};
+constexpr int kMoodColumns = 2;
+constexpr int kMoodRows = 3;
+constexpr glm::vec2 kMoodCell{1.0F / kMoodColumns, 1.0F / kMoodRows};
+
+/// Half the extent of an eye's half of the cell. What lies beyond the disc keeps cells from bleeding together.
+constexpr float kEyeReach = 1.12F;
+constexpr float kEyeBorder = 0.04F;
+
+struct EyeSpot {
+    glm::vec2 at;
+    float side;  ///< -1 for the eye on the viewer's left
+
+    static EyeSpot in_cell(glm::vec2 uv) {
+        return {glm::vec2(within_cell(2 * uv.x), 2 * uv.y - 1) * kEyeReach, uv.x < 0.5F ? -1.0F : 1.0F};
+    }
+    [[nodiscard]] glm::vec2 cell_uv() const {
+        return {0.5F + (side + at.x / kEyeReach) / 4, 0.5F + at.y / kEyeReach / 2};
+    }
+};
+
+struct Layer {
+    Paint paint;
+    float cover;
+};
+
+Layer iris_layer(const EyeSpot& eye, const Palette& palette) {
+    const glm::vec2 at = eye.at - glm::vec2(-0.13F * eye.side, -0.02F);
+    const float edge = oval(at, {0, 0}, {0.8, 0.88});
+    Paint paint = kInk;
+    paint.add(palette.iris, inside(edge + 0.08F, kEyeBorder) * inside(at.y - 0.1F, 1.1F));
+    paint.add(palette.gold, inside(oval(at, {0, -0.56}, {0.46, 0.2}), 0.2F) * inside(edge + 0.1F, kEyeBorder));
+    paint.add(kInk, inside(oval(at, {0, 0.08}, {0.4, 0.48}), kEyeBorder));
+    paint.add(kWhite, inside(oval(at, {-0.27, 0.36}, {0.29, 0.25}), kEyeBorder));
+    paint.add(kWhite, inside(oval(at, {0.34, -0.3}, {0.13, 0.11}), kEyeBorder));
+    return {paint, inside(edge, kEyeBorder)};
+}
+
+/// The height of the upper lid's edge.
+float lid_height(const EyeSpot& eye, Mood mood) {
+    const float outward = eye.at.x * eye.side;
+    const float bow = eye.at.x * eye.at.x;
+    switch (mood) {
+        case kHalf: return 0.1F - 0.1F * bow;
+        case kClosed: return -0.5F + 0.35F * bow;
+        case kHappy: return 0.15F - 0.65F * bow;
+        case kAngry: return 0.42F + 0.42F * outward;
+        case kSad: return 0.45F - 0.36F * outward;
+        default: return 2;
+    }
+}
+
+Layer lid_layer(const EyeSpot& eye, Mood mood, const Palette& palette) {
+    constexpr float kLash = 0.09F;
+    const bool shut = mood == kClosed || mood == kHappy;
+    const float above = eye.at.y - lid_height(eye, mood);
+    const float skin = shut ? 1 : inside(-above, kEyeBorder);
+    // The rim is heavy at the top and the outer corner, and fine below.
+    const float rim = inside(-oval(eye.at, {-0.03F * eye.side, -0.06F}, {0.92, 0.9}), kEyeBorder) * (1 - skin);
+    const float ink = glm::max(rim, inside(glm::abs(above) - kLash, kEyeBorder));
+    return {Paint(kInk).add(palette.cream, skin * (1 - ink)), glm::max(skin, ink)};
+}
+
+Paint whole_eye(const EyeSpot& eye, Mood mood, const Palette& palette) {
+    const Layer lid = lid_layer(eye, mood, palette);
+    if (lid.cover >= 1) return lid.paint;
+    const Layer iris = iris_layer(eye, palette);
+    return Paint(kWhite).add(iris.paint, iris.cover).add(lid.paint, lid.cover);
+}
+
+template <class Texel>
+SharedImage eye_image(std::string name, glm::ivec2 cells, glm::ivec2 size, Texel texel) {
+    return lazy_image(std::move(name), [=] {
+        Image image(size.x, size.y);
+        for_each_row(size.y, size.x, [&](int y) {
+            for (int x = 0; x < size.x; ++x) {
+                const glm::vec2 place = (glm::vec2(x, y) + 0.5F) / glm::vec2(size) * glm::vec2(cells);
+                const auto mood = static_cast<Mood>(static_cast<int>(place.y) * cells.x + static_cast<int>(place.x));
+                image.at(x, size.y - 1 - y) = texel(EyeSpot::in_cell(glm::fract(place)), mood);
+            }
+        });
+        return image;
+    });
+}
+
+glm::vec3 eye_point(const EyeSpot& eye) {
+    constexpr glm::vec2 kCentre{0.43, -0.04};
+    constexpr glm::vec2 kRadii{0.2, 0.305};
+    const float taper = 1 - 0.08F * eye.at.y;
+    const glm::vec2 flat(eye.side * kCentre.x + eye.at.x * kRadii.x * taper, kCentre.y + eye.at.y * kRadii.y);
+    const glm::vec3 direction(flat, std::sqrt(1 - glm::dot(flat, flat)));
+    return head_point(direction) + direction * (0.002F + 0.014F * (1 - glm::dot(eye.at, eye.at)));
+}
+
+}  // namespace
+
+Mesh eye_mesh() {
+    Mesh mesh{.material = kEyeSheet};
+    for (const float side : {-1.0F, 1.0F}) {
+        const auto spot = [side](glm::vec2 uv) { return EyeSpot{on_circle(uv.x) * (1 - uv.y), side}; };
+        Mesh eye = grid_mesh(24, 3, [&](glm::vec2 uv) { return eye_point(spot(uv)); });
+        for (glm::vec2& uv : eye.uvs[0]) uv = spot(uv).cell_uv() * kMoodCell;
+        append_mesh(mesh, eye);
+    }
+    return mesh;
+}
+
+Material eye_material(const Palette& palette) {
+    constexpr glm::ivec2 kCells{kMoodColumns, kMoodRows};
+    constexpr glm::ivec2 kAtlas{kSheetSide, kSheetSide};
+    Material material{.name = "eyes"};
+    for (int mood = 0; mood < kMoodCount; ++mood) {
+        const glm::ivec2 cell(mood % kMoodColumns, mood / kMoodColumns);
+        material.expressions.push_back({std::string(kMoodNames[mood]), glm::vec2(cell) * kMoodCell});
+    }
+    material.map(MapRole::Color).image = eye_image("eyes color", kCells, kAtlas, [palette](EyeSpot eye, Mood mood) {
+        return texel_of(whole_eye(eye, mood, palette).lit);
+    });
+    material.map(MapRole::Shadow).image = eye_image("eyes shadow", kCells, kAtlas, [palette](EyeSpot eye, Mood mood) {
+        return texel_of(whole_eye(eye, mood, palette).shade, 0);
+    });
+    material.map(MapRole::Lid).image = eye_image("eyes lid", kCells, kAtlas, [palette](EyeSpot eye, Mood mood) {
+        const Layer lid = lid_layer(eye, mood, palette);
+        return texel_of(lid.paint.lit, lid.cover);
+    });
+    const auto iris_texel = [palette](EyeSpot eye, Mood /*mood*/) {
+        const Layer iris = iris_layer(eye, palette);
+        return texel_of(iris.paint.lit, iris.cover);
+    };
+    material.map(MapRole::Iris) = {.image = eye_image("eyes iris", {1, 1}, {kSheetSide, kSheetSide / 2}, iris_texel),
+                                   .wrap_u = MapWrap::Border,
+                                   .wrap_v = MapWrap::Border,
+                                   .transform = {kMoodColumns, 0, 0, kMoodRows, 0, 0}};
+    return material;
+}
+
+}  // namespace pica200::mascot
