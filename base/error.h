@@ -24,4 +24,16 @@ private:
     Problem problem_;
 };
 
+/// Runs `action`, and gives any Error of it that names no file this one.
+template <class Action>
+decltype(auto) naming_file(const std::string& file, Action action) {
+    try {
+        return action();
+    } catch (const Error& error) {
+        Problem problem = error.problem();
+        if (problem.file.empty()) problem.file = file;
+        throw Error(problem);
+    }
+}
+
 }  // namespace pica200

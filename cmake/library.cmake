@@ -19,6 +19,7 @@ function(pica200_library folder)
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/pica200/${folder} SYMBOLIC)
 
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h CMakeLists.txt)
+    list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
     add_library(${target} STATIC ${sources})
     add_library(pica200::${folder} ALIAS ${target})
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${folder} LINKER_LANGUAGE CXX)

@@ -20,3 +20,8 @@ foreach(folder base texture lut combiners raster pica assets scene golden studio
         add_test(NAME ${folder} COMMAND test_${folder})
     endif()
 endforeach()
+
+if(TARGET test_cli)
+    add_dependencies(test_cli pica200)
+    target_compile_definitions(test_cli PRIVATE PICA200_PROGRAM="$<TARGET_FILE:pica200>")
+endif()

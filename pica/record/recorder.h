@@ -5,10 +5,10 @@
 #include <map>
 #include <optional>
 
-#include "pica200/pica/gpu.h"
 #include "pica200/pica/record/allocator.h"
 #include "pica200/pica/record/shader_binder.h"
 #include "pica200/pica/record/vertex_layout.h"
+#include "pica200/pica/trace/picture.h"
 
 namespace pica200 {
 
@@ -17,10 +17,6 @@ enum class IndexType : u8 { U8, U16 };
 /// The viewport that covers the whole target.
 constexpr Viewport whole_viewport(const Framebuffer& target) {
     return {0, 0, static_cast<float>(target.width) / 2, static_cast<float>(target.height) / 2};
-}
-
-constexpr Surface color_surface(const Framebuffer& target) {
-    return {target.color_address, target.width, target.height, target.color_format, target.blocks_of_32 ? 32U : 8U};
 }
 
 class Recorder {

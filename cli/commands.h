@@ -1,0 +1,10 @@
+// One file for each command defines its function. main.cpp lists them in the order of the help.
+#pragma once
+
+#include "pica200/cli/framework/command.h"
+
+namespace pica200::cli {
+
+std::unique_ptr<Command> make_replay_command();
+
+}  // namespace pica200::cli

@@ -1,0 +1,27 @@
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "pica200/cli/commands.h"
+
+namespace {
+
+void prepare_process() {
+    // A file that outgrows its quota should be an error like any other.
+    std::signal(SIGXFSZ, SIG_IGN);
+    // Each output stays open until all are ready, and an animation has thousands.
+    rlimit files{};
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    using namespace pica200::cli;
+    prepare_process();
+    Commands commands;
+    commands.push_back(make_replay_command());
+    return static_cast<int>(run_command_line(commands, {argv, static_cast<std::size_t>(argc)}));
+}

@@ -1,0 +1,70 @@
+#include "pica200/cli/options/chip_options.h"
+
+#include <fmt/core.h>
+
+#include "pica200/base/error.h"
+#include "pica200/base/names.h"
+#include "pica200/base/png.h"
+#include "pica200/cli/framework/terminal.h"
+#include "pica200/pica/trace/picture.h"
+
+namespace pica200::cli {
+
+void declare_speed_options(Options& options, GpuOptions& gpu) {
+    options.group("Speed (no pixel depends on these)");
+    options.threads();
+    options.add("--isa", "NAME", "Instruction set: best (the default), avx512, avx2, sse4, ...",
+                [&gpu](const std::string& name) {
+                    gpu.isa = lower_case(name);
+                    const Gpu refuses_an_unknown_one(gpu);
+                });
+}
+
+void declare_stop_options(Options& options, ReplayOptions& replay) {
+    options.whole("--stop-after-draw", "N", "Show the picture as it is after this draw, counted from 0",
+                  replay.last_draw, 0, std::numeric_limits<u32>::max());
+    options.whole("--stop-after-stage", "0-5", "Show this combiner stage's colour: in that draw, or else in all",
+                  replay.last_stage, 0, kStageCount - 1);
+}
+
+void require_stop_reached(const Gpu& gpu, const ReplayOptions& replay) {
+    const u64 draws = gpu.counters().draws;
+    if (!replay.last_draw || *replay.last_draw < draws) return;
+    throw Error({.file = fmt::format("--stop-after-draw {}", *replay.last_draw),
+                 .cause = fmt::format("there is no such draw among {}, counted from 0", counted(draws, "draw"))});
+}
+
+void BufferImages::declare(Options& options) {
+    options.text("--depth", "FILE.png", "Save depth as grey, stretched over the depths that were drawn", depth_);
+    options.text("--raw-depth", "FILE.png", "Save depth exactly: its high, middle and low byte as red, green, blue",
+                 raw_depth_);
+    options.text("--stencil", "FILE.png", "Save the stencil in false colour, with its value as red", stencil_);
+}
+
+void BufferImages::add_to(OutputFiles& outputs, const Gpu& gpu, const Annotations& annotations) const {
+    const auto add = [&](const Path& path, Plane plane) {
+        if (path.empty()) return;
+        require_png_name(path);
+        outputs.add(path, encode_png(read_picture(gpu, annotations, plane)));
+    };
+    add(depth_, Plane::GreyDepth);
+    add(raw_depth_, Plane::Depth);
+    add(stencil_, Plane::Stencil);
+}
+
+void require_png_name(const Path& path) {
+    const std::string extension = lower_extension(path);
+    if (extension.empty() || extension == ".png") return;
+    throw Error({.file = path.string(), .cause = "pictures are written as PNG", .remedy = "end the name with .png"});
+}
+
+Exit report_diagnostics(std::span<const Diagnostic> diagnostics, const std::string& source) {
+    Exit exit = Exit::Done;
+    for (const Diagnostic& diagnostic : diagnostics) {
+        print_note(fmt::format("{}: {}", source, to_string(diagnostic)));
+        if (diagnostic.severity == Severity::Hang) exit = Exit::WouldHang;
+    }
+    return exit;
+}
+
+}  // namespace pica200::cli

@@ -1,0 +1,135 @@
+#include <fmt/core.h>
+
+#include "pica200/base/error.h"
+#include "pica200/base/png.h"
+#include "pica200/cli/commands.h"
+#include "pica200/cli/framework/terminal.h"
+#include "pica200/cli/options/chip_options.h"
+#include "pica200/cli/options/trace_input.h"
+#include "pica200/pica/trace/listing.h"
+#include "pica200/pica/trace/picture.h"
+
+namespace pica200::cli {
+namespace {
+
+constexpr std::array<std::string_view, 3> kScreenNames{"top", "right-eye", "bottom"};
+constexpr u32 kMaxSavedFrames = 10000;
+
+class ReplayCommand final : public Command {
+public:
+    [[nodiscard]] Help help() const override {
+        return {
+            "replay",
+            "Run a trace or a raw command list, and say what a console would refuse",
+            {"replay game.ctf -o screen.png", "replay game.ctf --frames frames --screen bottom",
+             "replay game.ctf --stop-after-draw 12 -o so-far.png", "replay game.ctf --dump 0x18000000:384000:color.bin",
+             "replay --list commands.bin --load 0x20000000:linear.bin -o out.png"}};
+    }
+
+    void declare(Options& options) override {
+        options.text("TRACE", "", "A CiTrace file (.ctf)", file_);
+        input_.declare(options);
+        options.whole("--frame", "N", "Stop at the end of this frame, counted from 0", last_frame_, 0,
+                      std::numeric_limits<u32>::max());
+        declare_stop_options(options, replay_);
+
+        options.group("Outputs");
+        options.text("-o,--output", "FILE.png", "Save the picture", output_);
+        options.text("--frames", "FOLDER", "Save the picture of each frame, as 0000.png and so on", frames_);
+        options.choice("--screen", "Take pictures from this screen", kScreenNames,
+                       [this](std::size_t position) { screen_ = static_cast<Screen>(position); });
+        buffers_.declare(options);
+        options
+            .add("--dump", "ADDR:SIZE:FILE", "Save raw memory afterwards; may be repeated",
+                 [this](const std::string& value) {
+                     const auto parts = split_value(value, ':', "ADDR:SIZE:FILE");
+                     dumps_.push_back(
+                         {parse_unsigned(parts[0]), parse_unsigned(parts[1], 1), parts[2], "--dump " + value});
+                 })
+            .repeated();
+        options.flag("--counters", "Print how much the chip did", prints_counters_);
+        declare_speed_options(options, gpu_options_);
+    }
+
+    Exit run() override {
+        require_png_name(output_);
+        const Trace trace = input_.read(file_);
+        const std::string name = input_.name(file_);
+        OutputFiles outputs;
+        input_.protect(outputs, file_);
+        Gpu gpu(gpu_options_);
+        try {
+            naming_file(name, [&] { replay_into(outputs, gpu, trace); });
+        } catch (const Error&) {
+            report_diagnostics(gpu.diagnostics(), name);  // they often explain the error
+            throw;
+        }
+        const Exit exit = report_diagnostics(gpu.diagnostics(), name);
+        outputs.commit();
+        const bool saves = !output_.empty() || !frames_.empty() || !dumps_.empty() || buffers_.any();
+        if (!saves) print_result(describe_counters(gpu.counters()));
+        if (saves && prints_counters_) print_note(describe_counters(gpu.counters()));
+        return exit;
+    }
+
+private:
+    struct Dump {
+        u32 address;
+        u32 size;
+        Path file;
+        std::string option;
+    };
+
+    void replay_into(OutputFiles& outputs, Gpu& gpu, const Trace& trace) {
+        u32 saved_frames = 0;
+        replay_.on_frame = [&](u32 frame) {
+            if (!frames_.empty() &&
+                (screen_ ? gpu.screen(*screen_).has_value() : has_picture(gpu, trace.annotations))) {
+                if (++saved_frames > kMaxSavedFrames)
+                    throw Error({.cause = fmt::format("--frames saves at most {}", kMaxSavedFrames),
+                                 .remedy = "add --frame N"});
+                outputs.add(frames_ / fmt::format("{:04}.png", frame), encode_png(picture(gpu, trace)),
+                            MissingFolder::Create);
+            }
+            return frame != last_frame_;
+        };
+        gpu.replay(trace, replay_);
+        if (last_frame_ && *last_frame_ >= gpu.counters().frames) {
+            throw Error({.cause = fmt::format("there is no frame {} among {}, counted from 0", *last_frame_,
+                                              counted(gpu.counters().frames, "frame"))});
+        }
+        if (!frames_.empty() && saved_frames == 0)
+            throw Error({.cause = "no frame ends with a picture", .remedy = "try -o"});
+        require_stop_reached(gpu, replay_);
+
+        if (!output_.empty()) outputs.add(output_, encode_png(picture(gpu, trace)));
+        buffers_.add_to(outputs, gpu, trace.annotations);
+        for (const Dump& dump : dumps_)
+            outputs.add(dump.file, naming_file(dump.option, [&] { return gpu.memory(dump.address, dump.size); }));
+    }
+
+    [[nodiscard]] Image picture(const Gpu& gpu, const Trace& trace) const {
+        if (!screen_) return read_picture(gpu, trace.annotations);
+        std::optional<Image> shown = gpu.screen(*screen_);
+        if (!shown) throw Error({.cause = "nothing is shown on that screen", .remedy = "leave out --screen"});
+        return std::move(*shown);
+    }
+
+    Path file_;
+    TraceInput input_;
+    std::optional<u32> last_frame_;
+    ReplayOptions replay_;
+    GpuOptions gpu_options_;
+    Path output_;
+    Path frames_;
+    std::optional<Screen> screen_;
+    BufferImages buffers_;
+    std::vector<Dump> dumps_;
+    bool prints_counters_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_replay_command() { return std::make_unique<ReplayCommand>(); }
+
+}  // namespace pica200::cli

@@ -1,0 +1,49 @@
+// From the chip's memory to the upright picture that a person sees.
+#pragma once
+
+#include "pica200/pica/gpu.h"
+
+namespace pica200 {
+
+enum class Plane : u8 {
+    Color,
+    Depth,      ///< exact: the high, middle and low byte as red, green and blue
+    Stencil,    ///< exact in red; green and blue set neighbouring values apart
+    GreyDepth,  ///< for the eye: stretched over the depths that were drawn, larger values brighter
+};
+
+constexpr std::array<std::string_view, 4> names_of(Plane /*tag*/) {
+    return {"color", "depth", "stencil", "grey-depth"};
+}
+
+/// The picture that the annotations point at. Without any, colour comes from the LCD, else the last transfer, else
+/// the last colour buffer, and the other planes from the last draw's depth buffer; buffers that are shaped like a
+/// screen are turned upright. With anti-aliasing, depth and stencil are those of each pixel's first sample.
+Image read_picture(const Gpu& gpu, const Annotations& annotations, Plane plane = Plane::Color);
+
+bool has_picture(const Gpu& gpu, const Annotations& annotations);
+
+constexpr Surface color_surface(const Framebuffer& target) {
+    return {target.color_address, target.width, target.height, target.color_format, target.blocks_of_32 ? 32U : 8U};
+}
+
+/// All of a target, turned upright if it is shaped like a screen.
+PictureLocation whole_picture(const Framebuffer& target);
+
+struct PictureSize {
+    int width = 0;
+    int height = 0;
+};
+PictureSize upright_size(const PictureLocation& location);
+
+struct OutputPixel {
+    u32 column = 0;
+    u32 row = 0;
+};
+/// Where a pixel of the upright picture lies in the output surface.
+OutputPixel output_pixel(const PictureLocation& location, int x, int y);
+
+/// The straight colour of a pixel that was blended over transparent black.
+Rgba8 unpremultiply(Rgba8 color);
+
+}  // namespace pica200
