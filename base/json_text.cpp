@@ -3,12 +3,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <iterator>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "pica200/base/error.h"
+#include "pica200/base/files.h"
 #include "pica200/base/json.h"
 
 namespace pica200 {
@@ -216,11 +216,7 @@ Json Json::parse(std::string_view text, const std::string& file) {
     return Builder(text, file).build();
 }
 
-Json Json::load(const std::filesystem::path& file) {
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream) throw Error({.file = file.string(), .cause = "cannot be read"});
-    return parse(std::string(std::istreambuf_iterator<char>(stream), {}), file.string());
-}
+Json Json::load(const std::filesystem::path& file) { return parse(read_text_file(file, kMaxJsonBytes), file.string()); }
 
 std::string Json::dump(int indent) const { return Writer(indent).write(*this) + (indent > 0 ? "\n" : ""); }
 

@@ -61,6 +61,14 @@ std::optional<std::size_t> find_name(std::span<const std::string_view> names, st
     return found - names.begin();
 }
 
+std::vector<std::string_view> split_at(std::string_view text, char separator) {
+    std::vector<std::string_view> pieces;
+    for (std::size_t start = 0; start <= text.size(); start += pieces.back().size() + 1) {
+        pieces.push_back(text.substr(start, text.find(separator, start) - start));
+    }
+    return pieces;
+}
+
 std::string list_choices(std::span<const std::string_view> names, std::string_view unknown) {
     if (names.empty()) return "there are none to choose from";
     std::string text;

@@ -21,6 +21,9 @@ std::optional<std::size_t> find_name(std::span<const std::string_view> names, st
 /// A remedy for an unknown name: the nearest of `names`, if one is near, and all of them.
 std::string list_choices(std::span<const std::string_view> names, std::string_view unknown);
 
+/// The pieces between separators, empty ones too.
+std::vector<std::string_view> split_at(std::string_view text, char separator);
+
 /// The `name` member of each item.
 template <class Range>
 std::vector<std::string_view> names_in(const Range& items) {

@@ -5,6 +5,8 @@
 
 namespace pica200::cli {
 
+std::unique_ptr<Command> make_render_command();
+std::unique_ptr<Command> make_presets_command();
 std::unique_ptr<Command> make_replay_command();
 
 }  // namespace pica200::cli

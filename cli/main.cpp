@@ -22,6 +22,8 @@ int main(int argc, char** argv) {
     using namespace pica200::cli;
     prepare_process();
     Commands commands;
+    commands.push_back(make_render_command());
+    commands.push_back(make_presets_command());
     commands.push_back(make_replay_command());
     return static_cast<int>(run_command_line(commands, {argv, static_cast<std::size_t>(argc)}));
 }

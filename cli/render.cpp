@@ -1,0 +1,99 @@
+#include "pica200/scene/render.h"
+
+#include <fmt/core.h>
+
+#include "pica200/base/error.h"
+#include "pica200/base/png.h"
+#include "pica200/cli/commands.h"
+#include "pica200/cli/framework/terminal.h"
+#include "pica200/cli/options/chip_options.h"
+#include "pica200/cli/options/scene_options.h"
+#include "pica200/cli/options/sequence_options.h"
+#include "pica200/pica/trace/citrace.h"
+#include "pica200/pica/trace/listing.h"
+
+namespace pica200::cli {
+namespace {
+
+constexpr std::string_view kUsualOutput = "render.png";
+
+class RenderCommand final : public Command {
+public:
+    [[nodiscard]] Help help() const override {
+        return {
+            "render",
+            "Draw a model or a scene with the simulated chip",
+            {"render Knight.glb --preset cel-hull -o knight.png",
+             "render mascot --set recolor=1 --set tint=40a0ff --ground -o blue.png",
+             "render Fox.glb --clip Run --animate -o run.png", "render Fox.glb --turntable -o frames/####.png",
+             "render battle.json --frames 12 --sheet sheet.png", "render battle.json --time 1.5 --trace frame.ctf"}};
+    }
+
+    void declare(Options& options) override {
+        options.text("MODEL", "", "A model file, a scene (.json), or mascot (the default), sphere, cube or knot",
+                     source_);
+        options.group("Outputs");
+        options.text("-o,--output", "FILE.png", fmt::format("The picture; {} if no output is named", kUsualOutput),
+                     output_);
+        options.text("--trace", "FILE.ctf", "Save all that a console would be given, for `pica200 replay`", trace_);
+        buffers_.declare(options);
+        declare_stop_options(options, replay_);
+        options.flag("--counters", "Print how much the chip did, and the memory that it used", prints_counters_);
+        scene_.declare(options);
+        sequence_.declare(options);
+        scene_.declare_timing(options);
+        declare_speed_options(options, gpu_options_);
+    }
+
+    Exit run() override {
+        if (output_.empty() && trace_.empty() && !buffers_.any() && !sequence_.has_sheet()) output_ = kUsualOutput;
+        if (sequence_.is_wanted() && (!trace_.empty() || buffers_.any() || prints_counters_)) {
+            throw Error({.cause = "a trace, depth, stencil and counters belong to one frame",
+                         .remedy = "choose it with --time"});
+        }
+        if (lower_extension(output_) != ".apng") require_png_name(output_);
+        const Scene scene = scene_.open(source_);
+        OutputFiles outputs;
+        for (const Path& file : scene.files()) outputs.protect(file);
+        const std::vector<Diagnostic> diagnostics =
+            sequence_.is_wanted() ? sequence_.render_into(outputs, output_, scene, gpu_options_, replay_)
+                                  : render_still(outputs, scene);
+        const Exit exit = report_diagnostics(diagnostics, source_.empty() ? "mascot" : source_);
+        outputs.commit();
+        if (output_ == kUsualOutput) print_note(fmt::format("wrote {}", kUsualOutput));
+        return exit;
+    }
+
+private:
+    std::vector<Diagnostic> render_still(OutputFiles& outputs, const Scene& scene) const {
+        const auto [trace, memory, target, distance] = compile_frame(scene, scene.time());
+        Gpu gpu(gpu_options_);
+        gpu.replay(trace, replay_);
+        require_stop_reached(gpu, replay_);
+        if (!output_.empty()) outputs.add(output_, encode_png(read_picture(gpu, trace.annotations)));
+        if (!trace_.empty()) outputs.add(trace_, encode_citrace(trace));
+        buffers_.add_to(outputs, gpu, trace.annotations);
+        if (prints_counters_) {
+            print_note(describe_counters(gpu.counters()));
+            print_note(fmt::format("KiB: {} of buffers, {} of textures, {} of geometry", memory.targets >> 10,
+                                   memory.textures >> 10, memory.geometry >> 10));
+        }
+        return gpu.diagnostics();
+    }
+
+    std::string source_;
+    SceneOptions scene_;
+    SequenceOptions sequence_;
+    ReplayOptions replay_;
+    GpuOptions gpu_options_;
+    Path output_;
+    Path trace_;
+    BufferImages buffers_;
+    bool prints_counters_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_render_command() { return std::make_unique<RenderCommand>(); }
+
+}  // namespace pica200::cli
