@@ -29,6 +29,13 @@ std::string describe_value(const Json& value) {
 
 }  // namespace
 
+Json::Json(bool value) : value_(value) {}
+Json::Json(std::string value) : value_(std::move(value)) {}
+Json::Json(std::string_view value) : value_(std::string(value)) {}
+Json::Json(const char* value) : value_(std::string(value)) {}
+
+Json Json::array() { return array({}); }
+
 Json Json::array(Array items) {
     Json result;
     result.value_ = std::move(items);

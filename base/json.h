@@ -31,14 +31,16 @@ public:
     using Object = std::vector<Member>;  ///< in the order of the file
 
     Json() = default;
-    Json(bool value) : value_(value) {}  // NOLINT(google-explicit-constructor): documents are built from literals
+    // NOLINTBEGIN(google-explicit-constructor): documents are built from literals
+    Json(bool value);
     template <class T>
-    requires(std::integral<T> || std::floating_point<T>) Json(T value)
-        : value_(from_number(value)) {}                           // NOLINT(google-explicit-constructor)
-    Json(std::string value) : value_(std::move(value)) {}         // NOLINT(google-explicit-constructor)
-    Json(std::string_view value) : value_(std::string(value)) {}  // NOLINT(google-explicit-constructor)
-    Json(const char* value) : value_(std::string(value)) {}       // NOLINT(google-explicit-constructor)
-    static Json array(Array items = {});
+    requires(std::integral<T> || std::floating_point<T>) Json(T value) : value_(from_number(value)) {}
+    Json(std::string value);
+    Json(std::string_view value);
+    Json(const char* value);
+    // NOLINTEND(google-explicit-constructor)
+    static Json array();
+    static Json array(Array items);
     static Json object();
     static Json object(Object members);
 

@@ -5,6 +5,11 @@ function(pica200_compile_options target)
     # A fused multiply-add rounds once instead of twice, which would make pixels depend on the processor.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
                            -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        # False alarms: inside std::string at -O3 (GCC bug 105329), and about sources that a unity build includes.
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Wno-restrict>
+                               $<$<BOOL:${CMAKE_UNITY_BUILD}>:-Wno-subobject-linkage>)
+    endif()
 endfunction()
 
 # pica200_library(FOLDER [PUBLIC LIBRARY...] [PRIVATE LIBRARY...])

@@ -11,6 +11,7 @@ pica200_compile_options(test_support)
 target_compile_options(test_support PUBLIC -O0)
 
 # One program for each folder of tests, linked with the library of the same name.
+add_custom_target(unit_tests)
 foreach(folder base texture lut combiners raster pica assets scene golden studio cli)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     if(sources AND TARGET pica200::${folder})
@@ -18,10 +19,25 @@ foreach(folder base texture lut combiners raster pica assets scene golden studio
         target_link_libraries(test_${folder} PRIVATE test_support pica200::${folder})
         pica200_compile_options(test_${folder})
         add_test(NAME ${folder} COMMAND test_${folder})
+        if(NOT folder STREQUAL cli)
+            set_tests_properties(${folder} PROPERTIES LABELS unit)
+            add_dependencies(unit_tests test_${folder})
+        endif()
     endif()
 endforeach()
 
 if(TARGET test_cli)
     add_dependencies(test_cli pica200)
     target_compile_definitions(test_cli PRIVATE PICA200_PROGRAM="$<TARGET_FILE:pica200>")
+endif()
+
+# Pages are tested in Chromium, with the tools that scripts/test installs.
+find_program(PICA200_NODE node)
+if(TARGET pica200 AND PICA200_NODE AND EXISTS ${PROJECT_SOURCE_DIR}/node_modules)
+    file(GLOB page_tests CONFIGURE_DEPENDS pages/*.test.js)
+    foreach(file IN LISTS page_tests)
+        get_filename_component(page ${file} NAME_WE)
+        add_test(NAME page-${page} COMMAND ${PICA200_NODE} --test ${file})
+        set_tests_properties(page-${page} PROPERTIES ENVIRONMENT PICA200_PROGRAM=$<TARGET_FILE:pica200>)
+    endforeach()
 endif()

@@ -52,7 +52,7 @@ std::string folded_name(std::string_view name) {
 }
 
 std::string UniqueNames::claim(std::string_view wanted) {
-    const std::string base = as_utf8(wanted);
+    std::string base = as_utf8(wanted);
     int& uses = uses_[base];
     if (++uses == 1) return base;
     while (!uses_.emplace(base + "." + std::to_string(uses), 1).second) ++uses;

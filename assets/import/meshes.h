@@ -6,9 +6,9 @@ struct aiMesh;
 
 namespace pica200 {
 
-/// Converts a mesh, with its vertices moved by `placement`. `mesh.bones` is left to the caller: skin weights count
+/// Converts a mesh, with its vertices moved by `matrix`. `mesh.bones` is left to the caller: skin weights count
 /// Assimp's bones, and then one more for the vertices that have none.
-Mesh import_mesh(const Source& source, const aiMesh& from, const MaterialUse& use, const glm::dmat4& placement,
+Mesh import_mesh(const Source& source, const aiMesh& from, const MaterialUse& use, const glm::dmat4& matrix,
                  ImportNotes& notes);
 
 }  // namespace pica200

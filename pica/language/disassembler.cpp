@@ -73,7 +73,7 @@ std::string condition_text(const Instruction& instruction) {
 }
 
 std::string flow_operands(const Instruction& instruction) {
-    const std::string condition = condition_text(instruction);
+    std::string condition = condition_text(instruction);
     const u32 target = instruction.target;
     const u32 end = target + instruction.count;
     switch (instruction.opcode) {
