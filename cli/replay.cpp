@@ -12,7 +12,6 @@
 namespace pica200::cli {
 namespace {
 
-constexpr std::array<std::string_view, 3> kScreenNames{"top", "right-eye", "bottom"};
 constexpr u32 kMaxSavedFrames = 10000;
 
 class ReplayCommand final : public Command {
@@ -29,14 +28,12 @@ public:
     void declare(Options& options) override {
         options.text("TRACE", "", "A CiTrace file (.ctf)", file_);
         input_.declare(options);
-        options.whole("--frame", "N", "Stop at the end of this frame, counted from 0", last_frame_, 0,
-                      std::numeric_limits<u32>::max());
         declare_stop_options(options, replay_);
 
         options.group("Outputs");
         options.text("-o,--output", "FILE.png", "Save the picture", output_);
         options.text("--frames", "FOLDER", "Save the picture of each frame, as 0000.png and so on", frames_);
-        options.choice("--screen", "Take pictures from this screen", kScreenNames,
+        options.choice("--screen", "Take pictures from this screen", names_of(Screen{}),
                        [this](std::size_t position) { screen_ = static_cast<Screen>(position); });
         buffers_.declare(options);
         options
@@ -88,36 +85,24 @@ private:
                 if (++saved_frames > kMaxSavedFrames)
                     throw Error({.cause = fmt::format("--frames saves at most {}", kMaxSavedFrames),
                                  .remedy = "add --frame N"});
-                outputs.add(frames_ / fmt::format("{:04}.png", frame), encode_png(picture(gpu, trace)),
-                            MissingFolder::Create);
+                outputs.add(frames_ / fmt::format("{:04}.png", frame),
+                            encode_png(read_screen(gpu, trace.annotations, screen_)), MissingFolder::Create);
             }
-            return frame != last_frame_;
+            return true;
         };
         gpu.replay(trace, replay_);
-        if (last_frame_ && *last_frame_ >= gpu.counters().frames) {
-            throw Error({.cause = fmt::format("there is no frame {} among {}, counted from 0", *last_frame_,
-                                              counted(gpu.counters().frames, "frame"))});
-        }
         if (!frames_.empty() && saved_frames == 0)
             throw Error({.cause = "no frame ends with a picture", .remedy = "try -o"});
         require_stop_reached(gpu, replay_);
 
-        if (!output_.empty()) outputs.add(output_, encode_png(picture(gpu, trace)));
+        if (!output_.empty()) outputs.add(output_, encode_png(read_screen(gpu, trace.annotations, screen_)));
         buffers_.add_to(outputs, gpu, trace.annotations);
         for (const Dump& dump : dumps_)
             outputs.add(dump.file, naming_file(dump.option, [&] { return gpu.memory(dump.address, dump.size); }));
     }
 
-    [[nodiscard]] Image picture(const Gpu& gpu, const Trace& trace) const {
-        if (!screen_) return read_picture(gpu, trace.annotations);
-        std::optional<Image> shown = gpu.screen(*screen_);
-        if (!shown) throw Error({.cause = "nothing is shown on that screen", .remedy = "leave out --screen"});
-        return std::move(*shown);
-    }
-
     Path file_;
     TraceInput input_;
-    std::optional<u32> last_frame_;
     ReplayOptions replay_;
     GpuOptions gpu_options_;
     Path output_;

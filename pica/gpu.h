@@ -53,6 +53,8 @@ struct ReplayOptions {
     std::vector<WatchedPixel> watch;
     /// Called at each frame marker with the frame's number. Returning false ends the replay.
     std::function<bool(u32 frame)> on_frame;
+    /// Called before each event of the trace.
+    std::function<void(const TraceEvent&)> on_event;
     /// Called for each write to an internal register, with its byte mask, before it takes effect.
     std::function<void(u32 id, u32 value, u32 byte_mask)> on_register;
 };

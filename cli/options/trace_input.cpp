@@ -50,6 +50,8 @@ void TraceInput::declare(Options& options) {
     options.add("--list", "[0xADDR:]FILE", "Run a raw command list; may be repeated", take_list).repeated();
     options.add("--load", "ADDR:FILE", "Put a file in memory before the lists run; may be repeated", take_load)
         .repeated();
+    options.whole("--frame", "N", "Stop at the end of this frame of the trace, counted from 0", last_frame_, 0,
+                  std::numeric_limits<u32>::max());
 }
 
 Trace TraceInput::read(const Path& file) const {
@@ -57,6 +59,7 @@ Trace TraceInput::read(const Path& file) const {
         throw Error(
             {.cause = "there is nothing to run", .remedy = "name a trace (.ctf), or a command list with --list"});
     Trace trace = file.empty() ? Trace{} : read_citrace(file);
+    if (last_frame_) naming_file(name(file), [&] { end_after_frame(trace, *last_frame_); });
     for (const Placed& load : loads_)
         trace.events.emplace_back(MemoryLoad{*load.address, SharedBytes(read_file(load.file))});
     for (const Placed& placed : lists_) {

@@ -8,10 +8,11 @@ namespace pica200::cli {
 /// A trace file, raw command lists with memory images, or the first followed by the others.
 class TraceInput {
 public:
-    /// --list and --load. The command declares the trace file itself.
+    /// --list, --load and --frame. The command declares the trace file itself.
     void declare(Options& options);
 
     [[nodiscard]] bool has_lists() const { return !lists_.empty(); }
+    [[nodiscard]] bool any() const { return has_lists() || !loads_.empty() || last_frame_; }
 
     /// `file` may be empty.
     [[nodiscard]] Trace read(const Path& file) const;
@@ -27,6 +28,7 @@ private:
 
     std::vector<Placed> loads_;
     std::vector<Placed> lists_;
+    std::optional<u32> last_frame_;
 };
 
 }  // namespace pica200::cli

@@ -15,14 +15,6 @@ bool is_screen_shaped(const Surface& surface) {
            (surface.height == 320 || surface.height == 400 || surface.height == 640 || surface.height == 800);
 }
 
-PictureLocation whole_surface(const Surface& surface) {
-    return {.output = surface,
-            .target = surface,
-            .crop_width = surface.width,
-            .crop_height = surface.height,
-            .sideways = is_screen_shaped(surface)};
-}
-
 /// Calls `color_at(column, row)` for each pixel, in strips, so that turning a picture stays within the cache.
 template <class Source>
 Image upright_image(const PictureLocation& location, Source color_at) {
@@ -52,8 +44,6 @@ Image color_image(const Gpu& gpu, const PictureLocation& location) {
 Rgba8 depth_as_color(u32 depth) {
     return {static_cast<u8>(depth >> 16), static_cast<u8>(depth >> 8), static_cast<u8>(depth), 255};
 }
-
-u32 depth_in(Rgba8 color) { return u32{color.r} << 16 | u32{color.g} << 8 | color.b; }
 
 Rgba8 stencil_as_color(u32 value) {
     return {static_cast<u8>(value), static_cast<u8>(value * 167), static_cast<u8>(value * 229), 255};
@@ -148,8 +138,23 @@ Image read_picture(const Gpu& gpu, const Annotations& annotations, Plane plane) 
     return image;
 }
 
+Image read_screen(const Gpu& gpu, const Annotations& annotations, std::optional<Screen> screen) {
+    if (!screen) return read_picture(gpu, annotations);
+    std::optional<Image> shown = gpu.screen(*screen);
+    if (!shown) throw Error({.cause = "nothing is shown on that screen", .remedy = "leave out the screen"});
+    return std::move(*shown);
+}
+
 bool has_picture(const Gpu& gpu, const Annotations& annotations) {
     return !annotations.pictures.empty() || has_pixels(gpu.last_transfer()) || drawn_target(gpu) || shown_image(gpu);
+}
+
+PictureLocation whole_surface(const Surface& surface) {
+    return {.output = surface,
+            .target = surface,
+            .crop_width = surface.width,
+            .crop_height = surface.height,
+            .sideways = is_screen_shaped(surface)};
 }
 
 PictureLocation whole_picture(const Framebuffer& target) {

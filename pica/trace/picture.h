@@ -21,13 +21,21 @@ constexpr std::array<std::string_view, 4> names_of(Plane /*tag*/) {
 /// screen are turned upright. With anti-aliasing, depth and stencil are those of each pixel's first sample.
 Image read_picture(const Gpu& gpu, const Annotations& annotations, Plane plane = Plane::Color);
 
+constexpr std::array<std::string_view, 3> names_of(Screen /*tag*/) { return {"top", "right-eye", "bottom"}; }
+
+/// What that screen shows, or without one the same as `read_picture`.
+Image read_screen(const Gpu& gpu, const Annotations& annotations, std::optional<Screen> screen);
+
 bool has_picture(const Gpu& gpu, const Annotations& annotations);
 
 constexpr Surface color_surface(const Framebuffer& target) {
     return {target.color_address, target.width, target.height, target.color_format, target.blocks_of_32 ? 32U : 8U};
 }
 
-/// All of a target, turned upright if it is shaped like a screen.
+/// All of a surface, turned upright if it is shaped like a screen.
+PictureLocation whole_surface(const Surface& surface);
+
+/// The same for a target, with its depth buffer.
 PictureLocation whole_picture(const Framebuffer& target);
 
 struct PictureSize {
@@ -42,6 +50,9 @@ struct OutputPixel {
 };
 /// Where a pixel of the upright picture lies in the output surface.
 OutputPixel output_pixel(const PictureLocation& location, int x, int y);
+
+/// The depth that a pixel of Plane::Depth stands for.
+constexpr u32 depth_in(Rgba8 color) { return u32{color.r} << 16 | u32{color.g} << 8 | color.b; }
 
 /// The straight colour of a pixel that was blended over transparent black.
 Rgba8 unpremultiply(Rgba8 color);
