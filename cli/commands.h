@@ -7,6 +7,7 @@ namespace pica200::cli {
 
 std::unique_ptr<Command> make_render_command();
 std::unique_ptr<Command> make_presets_command();
+std::unique_ptr<Command> make_export_command();
 std::unique_ptr<Command> make_replay_command();
 
 }  // namespace pica200::cli
