@@ -1,1 +1,1 @@
-pica200_library(assets PUBLIC pica200::pica glm::glm PRIVATE assimp::assimp TBB::tbb)
+pica200_library(assets PUBLIC pica200::pica glm::glm PRIVATE assimp::assimp simdjson::simdjson TBB::tbb)

@@ -7,6 +7,7 @@
 #include "pica200/assets/builtin/builtin.h"
 #include "pica200/assets/import/source.h"
 #include "pica200/assets/mesh/geometry.h"
+#include "pica200/base/error.h"
 #include "pica200/base/names.h"
 
 namespace pica200 {
@@ -30,7 +31,7 @@ void settle_sides(const std::vector<MaterialUse>& uses, Model& model) {
 }
 
 Model import_model(const Path& path, const LoadOptions& options) {
-    const Source source = read_source(path, options);
+    Source source = read_source(path, options);
     Model model{.name = path.string(), .files = source.files};
     model.notes.missing_textures = source.missing_files;
     const NodeIndex nodes = import_nodes(source, model);
@@ -53,7 +54,7 @@ Model load_model(const std::string& name_or_path, const LoadOptions& options) {
     if (same_name(name_or_path, "sphere")) return make_sphere();
     if (same_name(name_or_path, "cube")) return make_cube();
     if (same_name(name_or_path, "knot")) return make_knot();
-    return import_model(name_or_path, options);
+    return naming_file(name_or_path, [&] { return import_model(name_or_path, options); });
 }
 
 }  // namespace pica200

@@ -124,7 +124,7 @@ struct Part {
     bool hidden = false;               ///< until a variant shows it
 };
 
-/// Values at rising times, in seconds.
+/// Values at rising times, in seconds. Two keys at one time make a step.
 template <class T>
 struct Keys {
     std::vector<float> times;

@@ -89,24 +89,40 @@ private:
     Clip clip_;
 };
 
+/// Points a glTF clip's tracks at the model's nodes and parts, and drops those that move nothing in the scene.
+Clip renumbered_clip(Clip from, const NodeIndex& nodes, const Model& model) {
+    Clip clip{.name = std::move(from.name), .duration = from.duration};
+    for (NodeTrack& track : from.nodes) {
+        const std::optional<u32> node = nodes.numbered(track.node);
+        if (node) clip.nodes.emplace_back(std::move(track)).node = *node;
+    }
+    for (MorphTrack& track : from.morphs) {
+        const auto part = std::ranges::find(model.parts, nodes.numbered(track.part).value_or(0), &Part::node);
+        if (part == model.parts.end()) continue;
+        for (std::vector<float>& weights : track.weights.values) weights.resize(part->morph_weights.size());
+        clip.morphs.push_back({static_cast<u32>(part - model.parts.begin()), std::move(track.weights)});
+    }
+    return clip;
+}
+
 /// Older exporters write one motion as an animation for each joint.
 bool are_one_motion(const std::vector<Clip>& clips) {
     std::set<u32> nodes;
     return clips.size() > 1 && std::all_of(clips.begin(), clips.end(), [&](const Clip& clip) {
-               const bool unnamed = clip.name.empty() || clip.name.starts_with("animations[");
-               return unnamed && clip.nodes.size() == 1 && clip.morphs.empty() &&
+               return clip.name.empty() && clip.nodes.size() == 1 && clip.morphs.empty() &&
                       nodes.insert(clip.nodes[0].node).second;
            });
 }
 
 }  // namespace
 
-void import_clips(const Source& source, const NodeIndex& nodes, Model& model) {
+void import_clips(Source& source, const NodeIndex& nodes, Model& model) {
     std::vector<Clip> clips;
-    for (const aiAnimation* animation : items_of(source.scene->mAnimations, source.scene->mNumAnimations)) {
-        Clip clip = ClipReader(*animation, nodes, model).read();
-        if (!clip.nodes.empty() || !clip.morphs.empty()) clips.push_back(std::move(clip));
-    }
+    if (source.gltf)
+        for (Clip& clip : source.gltf->clips) clips.push_back(renumbered_clip(std::move(clip), nodes, model));
+    for (const aiAnimation* animation : items_of(source.scene->mAnimations, source.scene->mNumAnimations))
+        clips.push_back(ClipReader(*animation, nodes, model).read());
+    std::erase_if(clips, [](const Clip& clip) { return clip.nodes.empty() && clip.morphs.empty(); });
     if (are_one_motion(clips)) {
         for (Clip& piece : std::span(clips).subspan(1)) {
             clips[0].duration = std::max(clips[0].duration, piece.duration);
@@ -115,8 +131,7 @@ void import_clips(const Source& source, const NodeIndex& nodes, Model& model) {
         clips.resize(1);
     }
     UniqueNames names;
-    for (Clip& clip : clips)
-        clip.name = names.claim(clip.name.empty() || clip.name.starts_with("animations[") ? "animation" : clip.name);
+    for (Clip& clip : clips) clip.name = names.claim(clip.name.empty() ? "animation" : clip.name);
     model.clips = std::move(clips);
 }
 

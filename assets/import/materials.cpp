@@ -85,9 +85,10 @@ private:
                     .uv_set = static_cast<u8>(std::clamp(channel, 0, AI_MAX_NUMBER_OF_TEXTURECOORDS - 1)),
                     .wrap_u = wrap_of(property_or(from_, AI_MATKEY_MAPPINGMODE_U(type, 0), 0)),
                     .wrap_v = wrap_of(property_or(from_, AI_MATKEY_MAPPINGMODE_V(type, 0), 0)),
-                    .nearest = property_or(from_, AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0), 0) == kGlNearestFilter};
+                    .nearest = property_or(from_, AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0), 0) == kGlNearestFilter,
+                    .transform = source_.mtl_transforms.find(material_.name, path.C_Str())};
             if (aiUVTransform transform; from_.Get(AI_MATKEY_UVTRANSFORM(type, 0), transform) == AI_SUCCESS)
-                map.transform = transform_of(transform, source_.gltf);
+                map.transform = transform_of(transform, source_.gltf.has_value());
             if (!map && chequer_if_missing) map.image = stand_in_image();
             return map;
         }
@@ -209,9 +210,9 @@ std::vector<MaterialUse> import_materials(const Source& source, const NodeIndex&
     std::vector<bool> with_vertex_colors(scene.mNumMaterials);
     for (const aiNode* node : std::span(nodes.sources).subspan(1)) {
         for (const unsigned index : items_of(node->mMeshes, node->mNumMeshes)) {
-            if (index >= scene.mNumMeshes) source.refuse("a node names a mesh that does not exist");
+            if (index >= scene.mNumMeshes) refuse_damaged("a node names a mesh that does not exist");
             const aiMesh& mesh = *scene.mMeshes[index];
-            if (mesh.mMaterialIndex >= used.size()) source.refuse("a mesh names a material that does not exist");
+            if (mesh.mMaterialIndex >= used.size()) refuse_damaged("a mesh names a material that does not exist");
             used[mesh.mMaterialIndex] = true;
             if (mesh.HasVertexColors(0)) with_vertex_colors[mesh.mMaterialIndex] = true;
         }

@@ -1,7 +1,6 @@
 #include "pica200/assets/import/meshes.h"
 
 #include <assimp/mesh.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -41,7 +40,7 @@ auto for_each_vertex(const aiMesh& mesh, Convert convert) {
     return values;
 }
 
-void read_triangles(const Source& source, const aiMesh& from, bool mirrored, Mesh& mesh, ImportNotes& notes) {
+void read_triangles(const aiMesh& from, bool mirrored, Mesh& mesh, ImportNotes& notes) {
     mesh.triangles.reserve(from.mNumFaces);
     for (const aiFace& face : items_of(from.mFaces, from.mNumFaces)) {
         if (face.mNumIndices != 3) {
@@ -50,7 +49,7 @@ void read_triangles(const Source& source, const aiMesh& from, bool mirrored, Mes
         }
         const Triangle triangle{face.mIndices[0], face.mIndices[mirrored ? 2 : 1], face.mIndices[mirrored ? 1 : 2]};
         if (std::max({triangle[0], triangle[1], triangle[2]}) >= mesh.positions.size())
-            source.refuse("a face names a vertex that does not exist");
+            refuse_damaged("a face names a vertex that does not exist");
         if (std::all_of(triangle.begin(), triangle.end(), [&](u32 i) { return is_finite(mesh.positions[i]); })) {
             mesh.triangles.push_back(triangle);
         } else {
@@ -118,10 +117,10 @@ struct WeightTally {
     }
 };
 
-std::vector<SkinWeights> read_skin(const Source& source, const aiMesh& from, ImportNotes& notes) {
+std::vector<SkinWeights> read_skin(const aiMesh& from, ImportNotes& notes) {
     constexpr float kWeightTolerance = 0.02F;
     if (!from.HasBones()) return {};
-    if (from.mNumBones >= std::numeric_limits<u16>::max()) source.refuse("a mesh has more than 65,534 bones");
+    if (from.mNumBones >= std::numeric_limits<u16>::max()) refuse_damaged("a mesh has more than 65,534 bones");
     std::vector<WeightTally> tallies(from.mNumVertices);
     for (unsigned bone = 0; bone < from.mNumBones; ++bone) {
         for (const aiVertexWeight& weight : items_of(from.mBones[bone]->mWeights, from.mBones[bone]->mNumWeights)) {
@@ -175,15 +174,15 @@ Mesh import_mesh(const Source& source, const aiMesh& from, const MaterialUse& us
     Mesh mesh{.material = use.material};
     if (!from.HasPositions()) return mesh;
     mesh.positions = for_each_vertex(from, [&](unsigned i) { return placement.position(from.mVertices[i]); });
-    read_triangles(source, from, placement.mirrors(), mesh, notes);
+    read_triangles(from, placement.mirrors(), mesh, notes);
     if (mesh.triangles.empty()) return mesh;
 
     // Only glTF says which way its tangents run.
-    read_directions(from, placement, source.gltf, mesh);
+    read_directions(from, placement, source.gltf.has_value(), mesh);
     mesh.uvs = {read_uvs(from, use.uv_channels[0]), read_uvs(from, use.uv_channels[1])};
     if (mesh.uvs[0].empty()) mesh.uvs[0] = read_uvs(from, 0);
-    mesh.colors = read_colors(from, source.gltf);
-    mesh.skin = read_skin(source, from, notes);
+    mesh.colors = read_colors(from, source.gltf.has_value());
+    mesh.skin = read_skin(from, notes);
     for (const aiAnimMesh* target : items_of(from.mAnimMeshes, from.mNumAnimMeshes))
         mesh.morphs.push_back(read_morph(from, *target, placement, mesh));
 

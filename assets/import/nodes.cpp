@@ -1,12 +1,10 @@
 #include <assimp/scene.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "pica200/assets/import/conversions.h"
 #include "pica200/assets/import/file_names.h"
 #include "pica200/assets/import/source.h"
-#include "pica200/base/error.h"
 
 namespace pica200 {
 namespace {
@@ -43,6 +41,11 @@ glm::dmat3 upright_axes(const Source& source) {
 
 }  // namespace
 
+std::optional<u32> NodeIndex::numbered(std::size_t number) const {
+    const auto named = by_name.find(std::to_string(number));
+    return named == by_name.end() ? std::nullopt : std::optional(named->second.front());
+}
+
 NodeIndex import_nodes(const Source& source, Model& model) {
     struct Pending {
         const aiNode* node;
@@ -56,17 +59,15 @@ NodeIndex import_nodes(const Source& source, Model& model) {
         const auto [node, parent, depth] = pending.back();
         pending.pop_back();
         if (node == nullptr) continue;
-        if (depth > kMaxNodeDepth) {
-            throw Error({.file = model.name,
-                         .cause = fmt::format("its nodes nest deeper than the limit of {}", kMaxNodeDepth),
-                         .remedy = "flatten the hierarchy"});
-        }
+        require_shallow(depth);
         const auto number = static_cast<int>(model.nodes.size());
         model.nodes.push_back({as_utf8(node->mName.C_Str()), parent, to_glm(node->mTransformation)});
         index.sources.push_back(node);
         index.by_name[node->mName.C_Str()].push_back(number);
         for (unsigned i = node->mNumChildren; i-- > 0;) pending.push_back({node->mChildren[i], number, depth + 1});
     }
+    for (std::size_t i = 0; source.gltf && i < source.gltf->node_names.size(); ++i)
+        if (const std::optional<u32> node = index.numbered(i)) model.nodes[*node].name = source.gltf->node_names[i];
     // Some releases of Assimp put the file's axes and unit here, and others do not.
     if (lower_extension(source.path) == ".fbx") model.nodes[1].local = glm::dmat4(1);
     return index;

@@ -1,5 +1,4 @@
 #include <assimp/scene.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -45,12 +44,7 @@ std::vector<MeshInstance> mesh_instances(const Source& source, const NodeIndex& 
     for (u32 node = 1; node < nodes.sources.size(); ++node) {
         for (const unsigned index : items_of(nodes.sources[node]->mMeshes, nodes.sources[node]->mNumMeshes)) {
             const aiMesh* mesh = source.scene->mMeshes[index];
-            triangles += mesh->mNumFaces;
-            if (triangles > kMaxModelTriangles) {
-                throw Error({.file = model.name,
-                             .cause = fmt::format("it has more than the limit of {} triangles", kMaxModelTriangles),
-                             .remedy = "decimate it; a character for this GPU has about 7,000"});
-            }
+            require_few_triangles(triangles += mesh->mNumFaces);
             MeshInstance instance{node, mesh, {}};
             for (const aiBone* bone : items_of(mesh->mBones, mesh->mNumBones))
                 instance.bones.push_back({bone_node(model, nodes, *bone, node), to_glm(bone->mOffsetMatrix)});
@@ -119,7 +113,7 @@ Mesh placed_mesh(const Source& source, const MeshInstance& instance, const Mater
 
 std::string part_name(const Model& model, const MeshInstance& instance) {
     const std::string& node = model.nodes[instance.node].name;
-    const bool made_up = node.empty() || node.starts_with("nodes[") || node.starts_with('<');
+    const bool made_up = node.empty() || node.starts_with('<');
     if (!made_up) return node;
     const std::string mesh = instance.mesh->mName.C_Str();
     return mesh.empty() || mesh.starts_with("meshes[") ? "part" : mesh;
@@ -145,7 +139,7 @@ void import_parts(const Source& source, const NodeIndex& nodes, const std::vecto
         deforms = deforms || !mesh.skin.empty() || !mesh.morphs.empty();
         part.meshes.push_back(std::move(mesh));
     }
-    if (model.parts.empty()) source.refuse("every triangle has a vertex that is not a number");
+    if (model.parts.empty()) refuse_damaged("every triangle has a vertex that is not a number");
     if (!deforms) return;
     const Bounds bounds = bounds_of(model);
     fit_to_model_space(model, bounds.low, bounds.high);

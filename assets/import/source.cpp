@@ -1,6 +1,7 @@
 #include "pica200/assets/import/source.h"
 
 #include <assimp/DefaultIOSystem.h>
+#include <assimp/MemoryIOWrapper.h>
 #include <assimp/commonMetaData.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
@@ -10,16 +11,26 @@
 #include <algorithm>
 #include <assimp/Importer.hpp>
 #include <exception>
-#include <fstream>
 
 #include "pica200/assets/import/file_names.h"
 #include "pica200/assets/import/file_search.h"
 #include "pica200/base/error.h"
+#include "pica200/base/names.h"
 
 namespace pica200 {
 namespace {
 
-void require_readable(const Path& path) {
+/// Assimp misreads a text file that starts with a byte-order mark or lacks its last newline.
+void tidy_model_text(Bytes& content, const std::string& extension) {
+    constexpr std::array<std::string_view, 5> kTextFormats{".obj", ".mtl", ".gltf", ".ply", ".fbx"};
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    if (!find_name(kTextFormats, extension)) return;
+    if (text_of(content).starts_with(kByteOrderMark))
+        content.erase(content.begin(), content.begin() + kByteOrderMark.size());
+    if (!text_of(content).ends_with('\n')) content.push_back('\n');
+}
+
+Bytes read_model_file(const Path& path) {
     std::error_code failure;
     const std::uintmax_t size = std::filesystem::file_size(path, failure);
     const auto refuse = [&](std::string cause, std::string remedy) {
@@ -27,14 +38,18 @@ void require_readable(const Path& path) {
     };
     if (failure)
         refuse("cannot read the model: " + failure.message(), "name a model file, or mascot, sphere, cube or knot");
-    if (!std::ifstream(path)) refuse("cannot read the model: permission denied", "make it readable");
-    if (size == 0) refuse("the file is empty", "export the model again");
+    if (size == 0 && lower_extension(path) != ".mtl") refuse("the file is empty", "export the model again");
     if (size > kMaxModelFileBytes)
         refuse(fmt::format("the file is over the limit of {} MiB", kMaxModelFileBytes / kMebibyte),
                "export fewer triangles or smaller textures");
+    Bytes content = read_file(path);
+    if (text_of(content).starts_with("version https://git-lfs"))
+        refuse("this is a Git LFS pointer, not the model", "fetch the real file: git lfs pull");
+    tidy_model_text(content, lower_extension(path));
+    return content;
 }
 
-/// Opens the files that a model names (buffers, material libraries) wherever they are found, and notes the rest.
+/// Serves the model and the files that it names (buffers, material libraries) from wherever they are found.
 class ModelFolder : public Assimp::DefaultIOSystem {
 public:
     struct Miss {
@@ -52,24 +67,33 @@ public:
         }
     }
 
-    Assimp::IOStream* Open(const char* name, const char* mode) override {
+    Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
         try {
             FileSearch result = search(name);
             if (!result.found) {
                 misses.push_back({Path(name).filename().string(), std::move(result.tried)});
                 return nullptr;
             }
-            require_readable(*result.found);
-            const std::string found = result.found->string();
-            if (std::find(opened.begin(), opened.end(), found) == opened.end()) opened.push_back(found);
-            return DefaultIOSystem::Open(found.c_str(), mode);
+            const Bytes& bytes = content(*result.found);
+            return new Assimp::MemoryIOStream(bytes.data(), bytes.size());
         } catch (const Error&) {
             failure = std::current_exception();  // Assimp would swallow it
             return nullptr;
         }
     }
 
-    std::vector<std::string> opened;
+    Bytes& content(const Path& file) {
+        const auto known = contents.find(file);
+        return known != contents.end() ? known->second : contents.emplace(file, read_model_file(file)).first->second;
+    }
+
+    ByteView buffer(std::string_view written) {
+        const FileSearch result = search_beside(model_, written);
+        if (!result.found) refuse_missing(NamedFile::Buffer, written, result.tried);
+        return content(*result.found);
+    }
+
+    std::map<Path, Bytes> contents;
     std::vector<Miss> misses;
     std::exception_ptr failure;
 
@@ -91,58 +115,56 @@ void configure_importer(Assimp::Importer& importer, const LoadOptions& options) 
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, options.up != UpAxis::Auto);
 }
 
+void look_ahead_of_assimp(ModelFolder& folder, Source& source) {
+    const std::string extension = lower_extension(source.path);
+    Bytes& content = folder.content(source.path);
+    skim_model(extension, text_of(content));
+    if (extension != ".gltf" && extension != ".glb" && extension != ".vrm") return;
+    source.gltf = read_gltf(content, extension != ".gltf", [&](std::string_view name) { return folder.buffer(name); });
+    if (source.gltf) content = std::move(source.gltf->reduced);
+}
+
 /// Assimp carries on without an OBJ file's materials, which would slip a grey model into a golden.
-void require_material_library(const ModelFolder& folder, Source& source) {
-    const auto is_library = [](const std::string& name) { return lower_extension(name) == ".mtl"; };
-    if (std::any_of(folder.opened.begin(), folder.opened.end(), is_library)) return;
+void read_material_libraries(const ModelFolder& folder, Source& source) {
+    bool found = false;
+    for (const auto& [file, content] : folder.contents) {
+        if (lower_extension(file) != ".mtl") continue;
+        source.mtl_transforms.read(text_of(content));
+        found = true;
+    }
     for (const ModelFolder::Miss& miss : folder.misses) {
-        if (!is_library(miss.written)) continue;
-        if (!source.options.stand_in_textures)
-            refuse_missing(source.path, "material library", miss.written, miss.tried);
+        if (found || lower_extension(miss.written) != ".mtl") continue;
+        if (!source.options.stand_in_textures) refuse_missing(NamedFile::MaterialLibrary, miss.written, miss.tried);
         source.missing_files.push_back(as_utf8(miss.written));
         return;
     }
 }
 
-std::string metadata_text(const aiScene& scene, const char* key) {
+bool is_from_blender(const aiScene& scene) {
     aiString text;
-    return scene.mMetaData != nullptr && scene.mMetaData->Get(key, text) ? text.C_Str() : "";
+    return scene.mMetaData != nullptr && scene.mMetaData->Get(AI_METADATA_SOURCE_GENERATOR, text) &&
+           std::string_view(text.C_Str()).starts_with("Blender");
 }
 
 }  // namespace
 
-void Source::refuse(std::string_view cause) const {
-    throw Error({.file = path.string(),
-                 .cause = fmt::format("cannot import the model: {}", as_utf8(cause)),
-                 .remedy = "if it is truncated or damaged, export it again; glTF 2 (.glb) is the surest format"});
-}
-
-void refuse_missing(const Path& model, std::string_view kind, std::string_view written,
-                    const std::vector<Path>& tried) {
-    std::string places;
-    for (const Path& place : tried) places += "\n    " + as_utf8(place.string());
-    throw Error({.file = model.string(),
-                 .cause = fmt::format("its {} \"{}\" is missing; looked, in any letter case, for:{}", kind,
-                                      as_utf8(written), places),
-                 .remedy = "put it in one of those places, or draw without it: --stand-in-textures"});
-}
-
 Source read_source(const Path& path, const LoadOptions& options) {
-    require_readable(path);
     const auto importer = std::make_shared<Assimp::Importer>();
     auto* folder = new ModelFolder(path);
     importer->SetIOHandler(folder);  // which takes ownership
     configure_importer(*importer, options);
+    Source source{.path = path, .options = options};
+    look_ahead_of_assimp(*folder, source);
 
     // Every other step is done here in less time, or not needed.
     const aiScene* scene = importer->ReadFile(path.string(), aiProcess_Triangulate);
-    Source source{.path = path, .options = options, .scene = {importer, scene}, .files = folder->opened};
     if (folder->failure) std::rethrow_exception(folder->failure);
-    if (scene == nullptr || scene->mRootNode == nullptr) source.refuse(importer->GetErrorString());
-    require_material_library(*folder, source);
-
-    source.gltf = metadata_text(*scene, AI_METADATA_SOURCE_FORMAT).starts_with("glTF2");
-    source.linear_colors = source.gltf || metadata_text(*scene, AI_METADATA_SOURCE_GENERATOR).starts_with("Blender");
+    if (scene == nullptr || scene->mRootNode == nullptr) refuse_damaged(importer->GetErrorString());
+    source.scene = {importer, scene};
+    source.linear_colors = source.gltf || is_from_blender(*scene);
+    read_material_libraries(*folder, source);
+    for (const auto& entry : folder->contents) source.files.push_back(entry.first.string());
+    folder->contents.clear();
     return source;
 }
 
@@ -150,8 +172,7 @@ bool is_model_file(const std::string& path) {
     // Assimp also claims some extensions that most often belong to other things.
     constexpr std::array<std::string_view, 6> kVague{"", ".xml", ".zip", ".raw", ".enff", ".uc"};
     const std::string extension = lower_extension(path);
-    if (std::find(kVague.begin(), kVague.end(), extension) != kVague.end()) return false;
-    return Assimp::Importer().IsExtensionSupported(extension);
+    return !find_name(kVague, extension) && Assimp::Importer().IsExtensionSupported(extension);
 }
 
 }  // namespace pica200

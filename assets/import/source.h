@@ -4,6 +4,9 @@
 #include <memory>
 #include <unordered_map>
 
+#include "pica200/assets/import/formats/gltf.h"
+#include "pica200/assets/import/formats/skim.h"
+#include "pica200/assets/import/refusals.h"
 #include "pica200/assets/load.h"
 #include "pica200/base/files.h"
 
@@ -18,24 +21,21 @@ struct Source {
     std::shared_ptr<const aiScene> scene;
     std::vector<std::string> files;
     std::vector<std::string> missing_files;  ///< material libraries that a stand-in was asked for
-    bool gltf = false;
+    std::optional<GltfFile> gltf;
+    MtlTransforms mtl_transforms;
     bool linear_colors = false;
-
-    /// Throws an Error that says what is wrong inside the file.
-    [[noreturn]] void refuse(std::string_view cause) const;
 };
 
 /// Throws Error if the file or one that it needs is missing, damaged or too large.
 Source read_source(const Path& path, const LoadOptions& options);
 
-/// The error for a file that the model names and that is nowhere.
-[[noreturn]] void refuse_missing(const Path& model, std::string_view kind, std::string_view written,
-                                 const std::vector<Path>& tried);
-
 /// Assimp's nodes in the order of the model's, whose first is an added root that stands the model upright.
 struct NodeIndex {
     std::vector<const aiNode*> sources;
     std::unordered_map<std::string, std::vector<u32>> by_name;  ///< names need not be unique
+
+    /// The node that a glTF file numbers so, if it is in the scene.
+    [[nodiscard]] std::optional<u32> numbered(std::size_t number) const;
 };
 
 NodeIndex import_nodes(const Source& source, Model& model);
@@ -56,7 +56,8 @@ void settle_alpha_modes(const Source& source, std::vector<Material>& materials);
 /// Imports the meshes, and scales the root so that they lie in model space.
 void import_parts(const Source& source, const NodeIndex& nodes, const std::vector<MaterialUse>& uses, Model& model);
 
-void import_clips(const Source& source, const NodeIndex& nodes, Model& model);
+/// Takes the clips of a glTF file out of the source.
+void import_clips(Source& source, const NodeIndex& nodes, Model& model);
 
 /// A channel from 0 to 1 as a displayed byte.
 u8 color_byte(float value, bool linear);

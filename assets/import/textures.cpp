@@ -30,7 +30,7 @@ SharedImage TextureLibrary::embedded(const std::string& written) const {
         const SharedBytes file(Bytes(first, first + texture->mWidth));
         return lazy_image(name, [file, place = model_.name + ": " + name] { return decode_image(file.view(), place); });
     }
-    if (texture->mWidth == 0) source_.refuse(name + " has no pixels");
+    if (texture->mWidth == 0) refuse_damaged(name + " has no pixels");
     Image image(static_cast<int>(texture->mWidth), static_cast<int>(texture->mHeight));
     std::transform(texture->pcData, texture->pcData + image.pixels.size(), image.pixels.begin(),
                    [](const aiTexel& texel) {
@@ -42,7 +42,7 @@ SharedImage TextureLibrary::embedded(const std::string& written) const {
 SharedImage TextureLibrary::on_disk(const std::string& written) {
     const FileSearch search = search_beside(source_.path, written);
     if (!search.found) {
-        if (!source_.options.stand_in_textures) refuse_missing(source_.path, "texture", written, search.tried);
+        if (!source_.options.stand_in_textures) refuse_missing(NamedFile::Texture, written, search.tried);
         model_.notes.missing_textures.push_back(as_utf8(written));
         return nullptr;
     }
