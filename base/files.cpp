@@ -226,6 +226,10 @@ std::string read_text_file(const Path& path, std::size_t limit) { return read_wh
 
 std::string lower_extension(const Path& path) { return lower_case(path.extension().string()); }
 
+Path real_path(const Path& path) { return resolved(path, "find"); }
+
+bool is_inside(const Path& path, const Path& folder) { return path.native().starts_with((folder / "").native()); }
+
 bool is_standard_output(const Path& path) {
     return path == "-" || path == "/dev/stdout" || path == "/dev/fd/1" || path == "/proc/self/fd/1";
 }

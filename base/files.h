@@ -25,6 +25,12 @@ std::string read_text_file(const Path& path, std::size_t limit = kMaxTextBytes);
 /// The extension with its dot, in lower case: ".png".
 std::string lower_extension(const Path& path);
 
+/// Absolute and free of links, whether or not the file exists.
+Path real_path(const Path& path);
+
+/// Whether `path` lies below `folder`. Both are real paths.
+bool is_inside(const Path& path, const Path& folder);
+
 /// Whether `path` is "-", "/dev/stdout" or another name of standard output.
 bool is_standard_output(const Path& path);
 

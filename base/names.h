@@ -24,6 +24,14 @@ std::string list_choices(std::span<const std::string_view> names, std::string_vi
 /// The pieces between separators, empty ones too.
 std::vector<std::string_view> split_at(std::string_view text, char separator);
 
+/// The name of an enumerator in its `names_of` table, or its number if it has none.
+template <class Enum>
+std::string enum_name(Enum value) {
+    const auto names = names_of(value);
+    const auto code = static_cast<std::size_t>(value);
+    return code < names.size() && !names[code].empty() ? std::string(names[code]) : std::to_string(code);
+}
+
 /// The `name` member of each item.
 template <class Range>
 std::vector<std::string_view> names_in(const Range& items) {

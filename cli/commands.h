@@ -9,5 +9,9 @@ std::unique_ptr<Command> make_render_command();
 std::unique_ptr<Command> make_presets_command();
 std::unique_ptr<Command> make_export_command();
 std::unique_ptr<Command> make_replay_command();
+std::unique_ptr<Command> make_test_command();
+std::unique_ptr<Command> make_diff_command();
+std::unique_ptr<Command> make_explain_command();
+std::unique_ptr<Command> make_inspect_command();
 
 }  // namespace pica200::cli

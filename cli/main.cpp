@@ -25,6 +25,10 @@ int main(int argc, char** argv) {
     commands.push_back(make_render_command());
     commands.push_back(make_presets_command());
     commands.push_back(make_replay_command());
+    commands.push_back(make_test_command());
+    commands.push_back(make_diff_command());
+    commands.push_back(make_explain_command());
+    commands.push_back(make_inspect_command());
     commands.push_back(make_export_command());
     return static_cast<int>(run_command_line(commands, {argv, static_cast<std::size_t>(argc)}));
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "pica200/base/floats.h"
+#include "pica200/base/names.h"
 
 namespace pica200 {
 namespace {
@@ -124,14 +125,12 @@ std::string geometry_line(const GeometryLayout& input) {
 }
 
 std::string declarations_of(const ShaderEntry& entry) {
-    std::string text = fmt::format("; {} shader, entry at 0x{:03X}\n",
-                                   names_of(entry.stage)[static_cast<std::size_t>(entry.stage)], entry.start);
+    std::string text = fmt::format("; {} shader, entry at 0x{:03X}\n", enum_name(entry.stage), entry.start);
     if (entry.stage == ShaderStage::Geometry) text += geometry_line(entry.geometry);
     for (const ShaderSymbol& symbol : entry.symbols) text += symbol_line(symbol);
     for (const ShaderConstant& constant : entry.constants) text += constant_line(constant);
     for (const ShaderOutput& output : entry.outputs) {
-        text += fmt::format(".out - {} o{}{}\n", names_of(output.kind)[static_cast<std::size_t>(output.kind)],
-                            output.number, mask_suffix(output.mask));
+        text += fmt::format(".out - {} o{}{}\n", enum_name(output.kind), output.number, mask_suffix(output.mask));
     }
     return text;
 }

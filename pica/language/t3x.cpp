@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "pica200/base/byte_stream.h"
+#include "pica200/base/names.h"
+#include "pica200/base/tiling.h"
 
 namespace pica200 {
 namespace {
@@ -118,6 +120,35 @@ T3xTexture decode_t3x(ByteView file, const std::string& name) {
     texture.texels =
         SharedBytes(decompress_texels(reader.part("texels", reader.offset(), 0), chain * (texture.is_cube ? 6 : 1)));
     return texture;
+}
+
+std::string describe_t3x(const T3xTexture& texture) {
+    std::string text =
+        fmt::format("{} {}x{}, {}, levels {}, bytes {}\n", texture.is_cube ? "cube map" : "texture", texture.width,
+                    texture.height, enum_name(texture.format), texture.levels, texture.texels.size());
+    for (std::size_t number = 0; number < texture.parts.size(); ++number) {
+        const auto [width, height, left, top, right, bottom] = texture.parts[number];
+        text += fmt::format("part {}: {}x{}, left {}, top {}, right {}, bottom {}{}\n", number, width, height,
+                            left / 1024.0, top / 1024.0, right / 1024.0, bottom / 1024.0,
+                            top < bottom ? ", stored turned" : "");
+    }
+    return text;
+}
+
+Image largest_level(const T3xTexture& texture) {
+    const u32 faces = texture.is_cube ? 6 : 1;
+    Image image(static_cast<int>(texture.width), static_cast<int>(texture.height * faces));
+    std::vector<Rgba8> tiled(std::size_t{texture.width} * texture.height);
+    auto pixel = image.pixels.begin();
+    for (u32 face = 0; face < faces; ++face) {
+        decode_texels(texture.format,
+                      texture.texels.view().subspan(face * texture.texels.size() / faces,
+                                                    mip_chain_bytes(texture.format, texture.width, texture.height, 1)),
+                      tiled);
+        for (u32 row = 0; row < texture.height; ++row)
+            for (u32 x = 0; x < texture.width; ++x) *pixel++ = tiled[tiled_index(x, row, texture.width)];
+    }
+    return image;
 }
 
 }  // namespace pica200

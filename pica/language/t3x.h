@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "pica200/base/image.h"
 #include "pica200/texture/format.h"
 
 namespace pica200 {
@@ -26,5 +27,11 @@ struct T3xTexture {
 
 /// `name` stands for the file in errors.
 T3xTexture decode_t3x(ByteView file, const std::string& name);
+
+/// The format and size, and a line for each part.
+std::string describe_t3x(const T3xTexture& texture);
+
+/// The faces of a cube are below each other.
+Image largest_level(const T3xTexture& texture);
 
 }  // namespace pica200

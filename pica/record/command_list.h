@@ -39,4 +39,9 @@ constexpr std::array<u32, 3> pack_float24_vector(const std::array<u32, 4>& raw) 
     return {raw[3] << 8 | raw[2] >> 16, raw[2] << 16 | raw[1] >> 8, raw[1] << 24 | raw[0]};
 }
 
+constexpr std::array<u32, 4> unpack_float24_vector(const std::array<u32, 3>& words) {
+    return {bit_field(words[2], 0, 24), bit_field(words[1], 0, 16) << 8 | words[2] >> 24,
+            bit_field(words[0], 0, 8) << 16 | words[1] >> 16, words[0] >> 8};
+}
+
 }  // namespace pica200

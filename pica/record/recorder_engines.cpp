@@ -5,12 +5,6 @@
 namespace pica200 {
 namespace {
 
-constexpr u32 kTransferFlip = 1 << 0;
-constexpr u32 kTransferToTiles = 1 << 1;
-constexpr u32 kTransferRawCopy = 1 << 3;
-constexpr u32 kTransferKeepsTiles = 1 << 5;
-constexpr u32 kTransferBlocksOf32 = 1 << 16;
-
 /// The transfer engine and the LCD number two of the formats the other way round.
 u32 engine_code_of(ColorFormat format) {
     return format == ColorFormat::Rgb565 ? 2 : format == ColorFormat::Rgb5a1 ? 3 : static_cast<u32>(format);
@@ -27,9 +21,9 @@ u32 transfer_tiling(const Surface& source, const Surface& destination) {
     const u32 side = std::max(source.tile_side, destination.tile_side);
     if (side == 0) throw Error({.cause = "a display transfer needs a tiled source or destination"});
     const u32 direction = destination.tile_side == 0 ? 0
-                          : source.tile_side == 0    ? kTransferToTiles
-                                                     : kTransferKeepsTiles;
-    return direction | (side == 32 ? kTransferBlocksOf32 : 0);
+                          : source.tile_side == 0    ? io::kTransferToTiles
+                                                     : io::kTransferKeepsTiles;
+    return direction | (side == 32 ? io::kTransferBlocksOf32 : 0);
 }
 
 }  // namespace
@@ -56,14 +50,14 @@ void Recorder::clear_depth(const Framebuffer& target, u32 depth, u8 stencil) {
 void Recorder::transfer(const Surface& source, const Surface& destination, bool flip) {
     const u32 size = source.width | source.height << 16;  // both registers take the size before scaling
     start_transfer(source.address, destination.address,
-                   (flip ? kTransferFlip : 0) | transfer_tiling(source, destination) |
+                   (flip ? io::kTransferFlip : 0) | transfer_tiling(source, destination) |
                        engine_code_of(source.format) << 8 | engine_code_of(destination.format) << 12 |
                        transfer_scaling(source, destination) << 24,
                    {{io::kTransferOutputSize, size}, {io::kTransferInputSize, size}});
 }
 
 void Recorder::copy(u32 source, u32 destination, u32 size) {
-    start_transfer(source, destination, kTransferRawCopy,
+    start_transfer(source, destination, io::kTransferRawCopy,
                    {{io::kCopyBytes, size}, {io::kCopySourceLine, 0}, {io::kCopyDestinationLine, 0}});
 }
 

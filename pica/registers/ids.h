@@ -50,6 +50,12 @@ inline constexpr u32 kTransferControl = 0x10400C18;
 inline constexpr u32 kCopyBytes = 0x10400C20;
 inline constexpr u32 kCopySourceLine = 0x10400C24;
 inline constexpr u32 kCopyDestinationLine = 0x10400C28;
+// Bits of kTransferFlags.
+inline constexpr u32 kTransferFlip = 1 << 0;
+inline constexpr u32 kTransferToTiles = 1 << 1;
+inline constexpr u32 kTransferRawCopy = 1 << 3;
+inline constexpr u32 kTransferKeepsTiles = 1 << 5;
+inline constexpr u32 kTransferBlocksOf32 = 1 << 16;
 
 inline constexpr u32 kListSize = 0x104018E0;
 inline constexpr u32 kListAddress = 0x104018E8;
