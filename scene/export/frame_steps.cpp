@@ -184,9 +184,10 @@ FrameSteps steps_of(const Trace& trace) {
         if (frame.blocks[i].name.empty()) frame.blocks[i].name = fmt::format("target{}", i);
     }
     const Surface& picture = trace.annotations.pictures.front().output;
+    frame.picture_stride = picture.width * bytes_per_pixel(picture.format);
     frame.blocks.push_back({"picture",
                             fmt::format("{} rows of {} rgba8 pixels, sideways", picture.height, picture.width),
-                            picture.address, picture.width * picture.height * bytes_per_pixel(picture.format)});
+                            picture.address, frame.picture_stride * picture.height});
     return frame;
 }
 

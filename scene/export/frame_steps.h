@@ -46,6 +46,7 @@ struct FrameStep {
 
 struct FrameSteps {
     std::vector<FrameBlock> blocks;  ///< the picture comes last
+    u32 picture_stride = 0;
     std::vector<FrameStep> steps;
     std::map<u32, u32> engine_registers;  ///< the last value of each external register
 };

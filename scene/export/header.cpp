@@ -79,8 +79,9 @@ private:
             rows += fmt::format("    {{{}, {}, {}}},\n", block.size, block.clear.has_value(), file);
         }
         return fmt::format(
-            "\nenum {{\n{1}    {0}_block_count\n}};\n\nstatic const {0}_block {0}_blocks[] = {{\n{2}}};\n", name_,
-            names, rows);
+            "\nenum {{\n{1}    {0}_block_count\n}};\n\nenum {{ {0}_picture_stride = {3} }}; /* bytes in a row */\n\n"
+            "static const {0}_block {0}_blocks[] = {{\n{2}}};\n",
+            name_, names, rows, frame_.picture_stride);
     }
 
     static std::string comment(std::string_view text) { return text.empty() ? "" : fmt::format(" /* {} */", text); }
