@@ -30,13 +30,13 @@ std::vector<Subject> subjects_of(const Shot& shot, const FramedPoints& models, d
     return subjects;
 }
 
-View camera_of(const Shot& shot, const FramedPoints& models) {
+View camera_of(const Shot& shot, const std::shared_ptr<const FramedPoints>& models, AssetCache& cache) {
     const Canvas& canvas = shot.canvas;
     const float aspect = canvas.pixel_aspect * static_cast<float>(canvas.width) / static_cast<float>(canvas.height);
     constexpr float kSquareDiagonal = 1.42F;
     const float reach =
-        shot.ground ? kSquareDiagonal * ground_radius(shot, models) + std::abs(models.box.center().y) : 0;
-    return fit_camera(shot.camera, aspect, models, reach);
+        shot.ground ? kSquareDiagonal * ground_radius(shot, *models) + std::abs(models->box.center().y) : 0;
+    return fit_camera(shot.camera, aspect, models, reach, cache);
 }
 
 class FrameCompiler {
@@ -44,9 +44,9 @@ public:
     FrameCompiler(const Scene& scene, double seconds)
         : cache_(scene.cache()),
           shot_(scene.at(seconds)),
-          models_(scene.extents()),
-          camera_(camera_of(*shot_, models_)),
-          subjects_(subjects_of(*shot_, models_, seconds, cache_)),
+          models_(framed_points(scene.extents(), cache_)),
+          camera_(camera_of(*shot_, models_, cache_)),
+          subjects_(subjects_of(*shot_, *models_, seconds, cache_)),
           jobs_(plan_jobs(subjects_, camera_.from_world)),
           sampled_(sampled_buffers(jobs_)),
           layout_(shot_->canvas,
@@ -88,7 +88,7 @@ private:
             buffers_.push_back(
                 {name, recorder_.allocate_target(kShadowMapSide, kShadowMapSide, ColorFormat::Rgba8, std::nullopt)});
             recorder_.clear_color(buffers_.back().framebuffer, {255, 255, 255, 255});
-            shadow_view_ = light_view(shot_->lights.front(), camera_, models_, true);
+            shadow_view_ = light_view(shot_->lights.front(), camera_, *models_, true);
         } else if (name != kColorBuffer && name != kDepthBuffer) {
             Framebuffer buffer = buffers_.front().framebuffer;
             buffer.color_address = recorder_.allocate(sizeof(Rgba8) * buffer.width * buffer.height, MemoryKind::Vram);
@@ -119,7 +119,7 @@ private:
     void draw_picture(const View& camera) {
         const Framebuffer target = start_picture();
         const ViewLights lights(shot_->lights, camera, cache_);
-        const PictureContext picture{recorder_, cache_,       *shot_, layout_, models_,
+        const PictureContext picture{recorder_, cache_,       *shot_, layout_, *models_,
                                      camera,    shadow_view_, lights, buffers_};
         for (const Job& job : jobs_) draw_job(picture, job);
         layout_.present(recorder_, target, is_premultiplied());
@@ -147,7 +147,7 @@ private:
 
     AssetCache& cache_;
     std::shared_ptr<const Shot> shot_;
-    FramedPoints models_;
+    std::shared_ptr<const FramedPoints> models_;
     View camera_;
     View shadow_view_;
     std::vector<Subject> subjects_;

@@ -83,8 +83,8 @@ void aim(View& view, const Camera& camera, const glm::mat3& axes, glm::vec2 tang
     if (camera.fit == Fit::Sphere) {
         view.target = camera.target.value_or(models.box.center());
         const float slope = std::min(slopes.x, slopes.y);
-        view.distance =
-            farthest_from(view.target, models) * (view.orthographic ? 1 : std::sqrt(1 + slope * slope)) / slope;
+        const float radius = camera.target ? farthest_from(view.target, models) : models.outer_radius;
+        view.distance = radius * (view.orthographic ? 1 : std::sqrt(1 + slope * slope)) / slope;
     } else {
         const PointList points =
             in_axes(camera.fit == Fit::Turn ? swept_points(models, camera.yaw) : models.points, axes);
@@ -98,7 +98,7 @@ void aim(View& view, const Camera& camera, const glm::mat3& axes, glm::vec2 tang
 
 void set_clip_distances(View& view, const FramedPoints& models, float reach) {
     const float middle = -(view.from_world * glm::vec4(models.box.center(), 1)).z;
-    const float half = std::max(farthest_from(models.box.center(), models) * (1 + kDepthSlack), reach);
+    const float half = std::max(models.outer_radius * (1 + kDepthSlack), reach);
     view.near_distance = view.orthographic ? middle - half : std::max(middle - half, kNearestShare * view.distance);
     view.far_distance = std::max(middle + half, view.near_distance + half);
 }
@@ -113,6 +113,20 @@ void set_projection(View& view, const Camera& camera, glm::vec2 tangents, float 
     view.projection = glm::transpose(glm::mat4(x, y, z, w));
 }
 
+View fitted_view(const Camera& camera, float aspect, const FramedPoints& models, float reach) {
+    View view{.orthographic = camera.fov < 1};
+    const auto tangent =
+        static_cast<float>(exact::tan(exact::radians((view.orthographic ? kOrthographicFov : camera.fov) / 2)));
+    const glm::vec2 tangents(tangent * aspect, tangent);
+    const glm::mat3 axes = orientation(camera.yaw, camera.pitch);
+    aim(view, camera, axes, tangents, models);
+    view.from_world = glm::mat4(glm::transpose(axes));
+    view.from_world[3] = glm::vec4(-(view.target * axes) - glm::vec3(0, 0, view.distance), 1);
+    set_clip_distances(view, models, reach);
+    set_projection(view, camera, tangents, aspect);
+    return view;
+}
+
 }  // namespace
 
 FramedPoints::FramedPoints(std::span<const Extent> extents) {
@@ -123,6 +137,21 @@ FramedPoints::FramedPoints(std::span<const Extent> extents) {
     // With every part hidden there is still a picture to draw.
     if (points.empty()) points = {glm::vec3(-0.5F, 0, -0.5F), glm::vec3(0.5F, 1, 0.5F)};
     for (const glm::vec3 point : points) box.add(point);
+    outer_radius = farthest_from(box.center(), *this);
+}
+
+std::shared_ptr<const FramedPoints> framed_points(std::span<const Extent> extents, AssetCache& cache) {
+    auto key = CacheKey("framed");
+    for (const Extent& extent : extents) {
+        key.add(extent.points.get(), extent.margin);
+        key.add_text(text_of(raw_bytes(std::span(&extent.transform, 1))));
+    }
+    return cache.get<FramedPoints>(key, [&](CacheNotes& notes) {
+        FramedPoints framed(extents);
+        notes.bytes = framed.points.size() * sizeof(glm::vec3);
+        for (const Extent& extent : extents) notes.holds.push_back(extent.points);
+        return framed;
+    });
 }
 
 double View::distance_at(double depth) const {
@@ -146,18 +175,15 @@ View View::from_eye(float offset) const {
     return eye;
 }
 
-View fit_camera(const Camera& camera, float aspect, const FramedPoints& models, float reach) {
-    View view{.orthographic = camera.fov < 1};
-    const auto tangent =
-        static_cast<float>(exact::tan(exact::radians((view.orthographic ? kOrthographicFov : camera.fov) / 2)));
-    const glm::vec2 tangents(tangent * aspect, tangent);
-    const glm::mat3 axes = orientation(camera.yaw, camera.pitch);
-    aim(view, camera, axes, tangents, models);
-    view.from_world = glm::mat4(glm::transpose(axes));
-    view.from_world[3] = glm::vec4(-(view.target * axes) - glm::vec3(0, 0, view.distance), 1);
-    set_clip_distances(view, models, reach);
-    set_projection(view, camera, tangents, aspect);
-    return view;
+View fit_camera(const Camera& camera, float aspect, const std::shared_ptr<const FramedPoints>& models, float reach,
+                AssetCache& cache) {
+    auto key = CacheKey("view").add(models.get(), aspect, reach, camera.yaw, camera.pitch, camera.fov, camera.zoom,
+                                    camera.pan.x, camera.pan.y, camera.fit, camera.distance.value_or(0));
+    if (camera.target) key.add(camera.target->x, camera.target->y, camera.target->z);
+    return *cache.get<View>(key, [&](CacheNotes& notes) {
+        notes.holds = {models};
+        return fitted_view(camera, aspect, *models, reach);
+    });
 }
 
 glm::vec3 direction_to(const SceneLight& light, const View& camera) {
@@ -172,7 +198,7 @@ View light_view(const SceneLight& light, const View& camera, const FramedPoints&
                           .pitch = static_cast<float>(exact::degrees(exact::asin(direction.y))),
                           .fov = orthographic ? 0 : Camera{}.fov,
                           .fit = Fit::Sphere};
-    return fit_camera(at_light, 1, models, 0);
+    return fitted_view(at_light, 1, models, 0);
 }
 
 }  // namespace pica200

@@ -10,10 +10,14 @@ struct FramedPoints {
     std::vector<glm::vec3> points;
     float margin = 0;
     Bounds box;
+    float outer_radius = 0;  ///< of the ball about the box's centre that holds them
 
     explicit FramedPoints(std::span<const Extent> extents);
     [[nodiscard]] float radius() const { return glm::length(box.size()) / 2 + margin; }
 };
+
+/// Made once for all the frames and scenes that have these extents.
+std::shared_ptr<const FramedPoints> framed_points(std::span<const Extent> extents, AssetCache& cache);
 
 struct View {
     glm::mat4 from_world{1.0F};  ///< to view space: x right, y up, looking down -z
@@ -33,7 +37,8 @@ struct View {
 };
 
 /// `reach` is how far from the models' centre anything is drawn, if that is beyond them.
-View fit_camera(const Camera& camera, float aspect, const FramedPoints& models, float reach);
+View fit_camera(const Camera& camera, float aspect, const std::shared_ptr<const FramedPoints>& models, float reach,
+                AssetCache& cache);
 
 /// The unit vector in world space that points at the light.
 glm::vec3 direction_to(const SceneLight& light, const View& camera);

@@ -91,22 +91,25 @@ Equation read_equation(const Json& json, Symbols& symbols) {
     return unscaled_equation(formula, json);
 }
 
-/// Which channel of a source an input reads: all three colours if there is none.
+constexpr u8 kAllColors = 4;
+
+/// Which channel of a source an input reads.
 struct Pick {
     CombinerSource source = CombinerSource::Constant;
-    std::optional<u8> channel{};
+    u8 channel = kAllColors;
     bool inverted = false;
 };
 
 RgbOperand operand_of(const Pick& pick, RgbOperand /*tag*/) {
-    constexpr std::array kByChannel{RgbOperand::Red, RgbOperand::Green, RgbOperand::Blue, RgbOperand::Alpha};
-    const RgbOperand plain = pick.channel ? kByChannel[*pick.channel] : RgbOperand::Rgb;
+    constexpr std::array kByChannel{RgbOperand::Red, RgbOperand::Green, RgbOperand::Blue, RgbOperand::Alpha,
+                                    RgbOperand::Rgb};
+    const RgbOperand plain = kByChannel[pick.channel];
     return static_cast<RgbOperand>(static_cast<u8>(plain) + (pick.inverted ? 1 : 0));
 }
 
 AlphaOperand operand_of(const Pick& pick, AlphaOperand /*tag*/) {
     constexpr std::array kByChannel{AlphaOperand::Red, AlphaOperand::Green, AlphaOperand::Blue, AlphaOperand::Alpha};
-    const AlphaOperand plain = kByChannel[pick.channel.value_or(kAlphaChannel)];
+    const AlphaOperand plain = kByChannel[std::min(pick.channel, kAlphaChannel)];
     return static_cast<AlphaOperand>(static_cast<u8>(plain) + (pick.inverted ? 1 : 0));
 }
 
@@ -130,7 +133,7 @@ std::optional<Pick> place_input(Stage& stage, const Formula& input, bool in_alph
     if (input.is_constant()) return place_constant(stage, input, in_alpha);
     const bool inverted = is_inverted_source(input);
     const Formula& source = inverted ? input.operands[1] : input;
-    return Pick{source.source, source.channel, inverted};
+    return Pick{source.source, source.channel.value_or(kAllColors), inverted};
 }
 
 template <class Operand>
