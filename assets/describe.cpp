@@ -45,7 +45,7 @@ Json material_as_json(const Material& material) {
         if (material.maps[role]) maps[names_of(MapRole{})[role]] = material.maps[role].image->name();
     return Json::object({{"name", material.name},
                          {"color", hex_color(material.color)},
-                         {"alpha", names_of(AlphaMode{})[static_cast<std::size_t>(material.alpha_mode)]},
+                         {"alpha", enum_name(material.alpha_mode)},
                          {"double_sided", material.double_sided},
                          {"maps", maps},
                          {"expressions", listed_names(material.expressions)}});

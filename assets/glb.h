@@ -10,6 +10,10 @@ namespace pica200 {
 /// An accessor's "componentType".
 enum class GltfComponent : u32 { Byte = 5120, UnsignedByte, Short, UnsignedShort, UnsignedInt = 5125, Float };
 
+/// A sampler's filters.
+inline constexpr int kGlNearest = 9728;
+inline constexpr int kGlLinear = 9729;
+
 struct GlbChunks {
     std::string_view text;
     ByteView buffer;

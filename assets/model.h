@@ -170,6 +170,7 @@ struct Variant {
 struct ImportNotes {
     std::size_t points_and_lines = 0;
     std::size_t non_finite_triangles = 0;
+    std::size_t non_finite_uvs = 0;
     std::size_t vertices_over_four_weights = 0;
     std::size_t unweighted_vertices = 0;
     std::size_t unnormalised_vertices = 0;

@@ -44,10 +44,7 @@ glm::dquat sampled_rotation(const Keys<glm::quat>& keys, float time) {
 }
 
 glm::dmat4 animated_local(const NodeTrack& track, const glm::dmat4& rest, float time) {
-    glm::dmat3 axes(rest);
-    glm::dvec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
-    if (glm::determinant(axes) < 0) scale = -scale;
-    for (int i = 0; i < 3; ++i) axes[i] = scale[i] == 0 ? glm::dmat3(1)[i] : axes[i] / scale[i];
+    auto [axes, scale] = split_axes(rest);
     if (!track.rotation.times.empty()) axes = glm::mat3_cast(sampled_rotation(track.rotation, time));
     scale = sampled(track.scale, time, scale);
     return {glm::dvec4(axes[0] * scale.x, 0), glm::dvec4(axes[1] * scale.y, 0), glm::dvec4(axes[2] * scale.z, 0),
@@ -77,6 +74,14 @@ float looped_time(const Clip& clip, double seconds) {
 }
 
 }  // namespace
+
+ScaledAxes split_axes(const glm::dmat4& transform) {
+    glm::dmat3 axes(transform);
+    glm::dvec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+    if (glm::determinant(axes) < 0) scale = -scale;
+    for (int i = 0; i < 3; ++i) axes[i] = scale[i] == 0 ? glm::dmat3(1)[i] : axes[i] / scale[i];
+    return {axes, scale};
+}
 
 Pose pose_at(const Model& model, const Clip* clip, double seconds) {
     Pose pose;

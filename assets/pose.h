@@ -21,6 +21,13 @@ struct Pose {
     [[nodiscard]] glm::mat4 matrix(const Bone& bone) const { return glm::mat4(nodes[bone.node] * bone.inverse_bind); }
 };
 
+struct ScaledAxes {
+    glm::dmat3 axes;   ///< of length 1, and right-handed
+    glm::dvec3 scale;  ///< negative for a mirror
+};
+
+ScaledAxes split_axes(const glm::dmat4& transform);
+
 /// The rest pose if `clip` is null. A time outside the clip loops.
 Pose pose_at(const Model& model, const Clip* clip = nullptr, double seconds = 0);
 

@@ -38,23 +38,26 @@ bool matches_pattern(std::string_view pattern, std::string_view text) {
     return text == pattern;
 }
 
-void hide_parts(const Model& model, const std::string& pattern, std::vector<bool>& visible) {
+void mark_parts(const Model& model, const std::string& pattern, std::vector<bool>& named) {
     if (pattern.find('*') == std::string::npos) {
-        visible[find_part(model, pattern)] = false;
+        named[find_part(model, pattern)] = true;
         return;
     }
     bool matched = false;
-    for (std::size_t i = 0; i < model.parts.size(); ++i) {
-        if (!matches_pattern(lower_case(pattern), lower_case(model.parts[i].name))) continue;
-        visible[i] = false;
-        matched = true;
-    }
+    for (std::size_t i = 0; i < model.parts.size(); ++i)
+        if (matches_pattern(lower_case(pattern), lower_case(model.parts[i].name))) named[i] = matched = true;
     if (!matched) refuse_name(model, "part", pattern, names_in(model.parts));
 }
 
 }  // namespace
 
 u32 find_part(const Model& model, std::string_view name) { return index_named(model, "part", name, model.parts); }
+
+std::vector<bool> parts_named(const Model& model, std::span<const std::string> patterns) {
+    std::vector<bool> named(model.parts.size());
+    for (const std::string& pattern : patterns) mark_parts(model, pattern, named);
+    return named;
+}
 
 u32 find_material(const Model& model, std::string_view name) {
     return index_named(model, "material", name, model.materials);
@@ -84,7 +87,9 @@ Appearance appearance_of(const Model& model, std::span<const std::string> varian
         for (const u32 part : variant.shown_parts) appearance.visible[part] = true;
         for (const u32 part : variant.hidden_parts) appearance.visible[part] = false;
     }
-    for (const std::string& pattern : hidden_parts) hide_parts(model, pattern, appearance.visible);
+    const std::vector<bool> hidden = parts_named(model, hidden_parts);
+    for (std::size_t part = 0; part < hidden.size(); ++part)
+        if (hidden[part]) appearance.visible[part] = false;
     return appearance;
 }
 

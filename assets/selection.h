@@ -13,13 +13,16 @@ u32 find_material(const Model& model, std::string_view name);
 const Clip& find_clip(const Model& model, std::string_view name);
 const Expression& find_expression(const Model& model, const Material& material, std::string_view name);
 
+/// For each part, whether a pattern names it. `*` stands for any text.
+std::vector<bool> parts_named(const Model& model, std::span<const std::string> patterns);
+
 /// A model's materials and parts as one instance wears them.
 struct Appearance {
     std::vector<Material> materials;
     std::vector<bool> visible;  ///< for each part
 };
 
-/// Applies the variants in order, then hides parts. In a part's name, `*` stands for any text.
+/// Applies the variants in order, then hides the parts that the patterns name.
 Appearance appearance_of(const Model& model, std::span<const std::string> variants = {},
                          std::span<const std::string> hidden_parts = {});
 

@@ -7,6 +7,8 @@ namespace pica200::cli {
 
 std::unique_ptr<Command> make_render_command();
 std::unique_ptr<Command> make_presets_command();
+std::unique_ptr<Command> make_check_command();
+std::unique_ptr<Command> make_bake_command();
 std::unique_ptr<Command> make_export_command();
 std::unique_ptr<Command> make_replay_command();
 std::unique_ptr<Command> make_test_command();

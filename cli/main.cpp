@@ -29,6 +29,8 @@ int main(int argc, char** argv) {
     commands.push_back(make_diff_command());
     commands.push_back(make_explain_command());
     commands.push_back(make_inspect_command());
+    commands.push_back(make_check_command());
+    commands.push_back(make_bake_command());
     commands.push_back(make_export_command());
     return static_cast<int>(run_command_line(commands, {argv, static_cast<std::size_t>(argc)}));
 }

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "pica200/assets/glb.h"
 #include "pica200/assets/import/conversions.h"
 #include "pica200/assets/import/file_names.h"
 #include "pica200/assets/import/textures.h"
+#include "pica200/assets/texture/maps.h"
 #include "pica200/base/exact_math.h"
 
 namespace pica200 {
@@ -15,7 +17,6 @@ namespace {
 
 constexpr Rgba8 kPlainWhite{255, 255, 255, 255};
 constexpr Rgba8 kClayColor{214, 206, 196, 255};
-constexpr int kGlNearestFilter = 9728;
 
 template <class T>
 T property_or(const aiMaterial& material, const char* key, unsigned type, unsigned index, T fallback) {
@@ -85,7 +86,7 @@ private:
                     .uv_set = static_cast<u8>(std::clamp(channel, 0, AI_MAX_NUMBER_OF_TEXTURECOORDS - 1)),
                     .wrap_u = wrap_of(property_or(from_, AI_MATKEY_MAPPINGMODE_U(type, 0), 0)),
                     .wrap_v = wrap_of(property_or(from_, AI_MATKEY_MAPPINGMODE_V(type, 0), 0)),
-                    .nearest = property_or(from_, AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0), 0) == kGlNearestFilter,
+                    .nearest = property_or(from_, AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0), 0) == kGlNearest,
                     .transform = source_.mtl_transforms.find(material_.name, path.C_Str())};
             if (aiUVTransform transform; from_.Get(AI_MATKEY_UVTRANSFORM(type, 0), transform) == AI_SUCCESS)
                 map.transform = transform_of(transform, source_.gltf.has_value());
@@ -195,9 +196,7 @@ u8 color_byte(float value, bool linear) {
     static const auto kThresholds = [] {
         std::array<float, 255> thresholds{};
         for (std::size_t i = 0; i < thresholds.size(); ++i) {
-            const double shown = (static_cast<double>(i) + 0.5) / 255;
-            thresholds[i] =
-                static_cast<float>(shown <= 0.04045 ? shown / 12.92 : exact::pow((shown + 0.055) / 1.055, 2.4));
+            thresholds[i] = static_cast<float>(srgb_to_light((static_cast<double>(i) + 0.5) / 255));
         }
         return thresholds;
     }();

@@ -80,11 +80,13 @@ void repair_zero_normals(Mesh& mesh) {
         if (mesh.normals[i] == glm::vec3(0)) mesh.normals[i] = unit_or(smooth[i], {0, 1, 0});
 }
 
-std::vector<glm::vec2> read_uvs(const aiMesh& from, u32 channel) {
+std::vector<glm::vec2> read_uvs(const aiMesh& from, u32 channel, ImportNotes& notes) {
     if (!from.HasTextureCoords(channel)) return {};
     return for_each_vertex(from, [&](unsigned i) {
         const aiVector3D& uv = from.mTextureCoords[channel][i];
-        return is_finite({uv.x, uv.y, 0}) ? glm::vec2(uv.x, uv.y) : glm::vec2(0);
+        if (is_finite({uv.x, uv.y, 0})) return glm::vec2(uv.x, uv.y);
+        ++notes.non_finite_uvs;
+        return glm::vec2(0);
     });
 }
 
@@ -179,8 +181,8 @@ Mesh import_mesh(const Source& source, const aiMesh& from, const MaterialUse& us
 
     // Only glTF says which way its tangents run.
     read_directions(from, placement, source.gltf.has_value(), mesh);
-    mesh.uvs = {read_uvs(from, use.uv_channels[0]), read_uvs(from, use.uv_channels[1])};
-    if (mesh.uvs[0].empty()) mesh.uvs[0] = read_uvs(from, 0);
+    mesh.uvs = {read_uvs(from, use.uv_channels[0], notes), read_uvs(from, use.uv_channels[1], notes)};
+    if (mesh.uvs[0].empty()) mesh.uvs[0] = read_uvs(from, 0, notes);
     mesh.colors = read_colors(from, source.gltf.has_value());
     mesh.skin = read_skin(from, notes);
     for (const aiAnimMesh* target : items_of(from.mAnimMeshes, from.mNumAnimMeshes))

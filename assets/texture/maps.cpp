@@ -5,8 +5,13 @@
 #include "pica200/assets/mesh/geometry.h"
 #include "pica200/assets/texture/prepare.h"
 #include "pica200/assets/texture/rows.h"
+#include "pica200/base/exact_math.h"
 
 namespace pica200 {
+
+double srgb_to_light(double shown) {
+    return shown <= 0.04045 ? shown / 12.92 : exact::pow((shown + 0.055) / 1.055, 2.4);
+}
 
 Rgba8 encode_normal(glm::vec3 normal, u8 alpha) {
     const glm::vec3 bytes = glm::clamp(normal * 127.5F + 128.0F, 0.0F, 255.0F);

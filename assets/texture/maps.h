@@ -15,6 +15,9 @@ inline constexpr float kBodyNormalLength = 0.75F;
 /// The grey that the eye sees, as the luminance formats store it.
 constexpr u32 luma(Rgba8 color) { return (54U * color.r + 183U * color.g + 19U * color.b + 128) >> 8; }
 
+/// The share of full light that a displayed value from 0 to 1 gives.
+double srgb_to_light(double shown);
+
 /// A direction as a normal map's texel, and back.
 Rgba8 encode_normal(glm::vec3 normal, u8 alpha = 255);
 glm::vec3 decode_normal(Rgba8 texel);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "pica200/scene/check/report.h"
+
+namespace pica200 {
+
+struct AssetName {
+    std::string name;  ///< a path, or a built-in model or preset
+    AssetKind kind = AssetKind::Model;
+};
+
+inline constexpr std::size_t kMaxCheckedAssets = 10'000;
+
+/// Files as they are named, and the assets below each folder in order of name, each once. Hidden entries, and JSON
+/// files of other kinds, are passed over in folders. Throws Error for a path that does not exist or holds no asset.
+std::vector<AssetName> find_assets(std::span<const std::string> paths);
+
+}  // namespace pica200
