@@ -14,21 +14,12 @@
 
 #include "pica200/assets/import/file_names.h"
 #include "pica200/assets/import/file_search.h"
+#include "pica200/assets/import/formats/tidy.h"
 #include "pica200/base/error.h"
 #include "pica200/base/names.h"
 
 namespace pica200 {
 namespace {
-
-/// Assimp misreads a text file that starts with a byte-order mark or lacks its last newline.
-void tidy_model_text(Bytes& content, const std::string& extension) {
-    constexpr std::array<std::string_view, 5> kTextFormats{".obj", ".mtl", ".gltf", ".ply", ".fbx"};
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-    if (!find_name(kTextFormats, extension)) return;
-    if (text_of(content).starts_with(kByteOrderMark))
-        content.erase(content.begin(), content.begin() + kByteOrderMark.size());
-    if (!text_of(content).ends_with('\n')) content.push_back('\n');
-}
 
 Bytes read_model_file(const Path& path) {
     std::error_code failure;
@@ -45,7 +36,7 @@ Bytes read_model_file(const Path& path) {
     Bytes content = read_file(path);
     if (text_of(content).starts_with("version https://git-lfs"))
         refuse("this is a Git LFS pointer, not the model", "fetch the real file: git lfs pull");
-    tidy_model_text(content, lower_extension(path));
+    naming_file(path.string(), [&] { tidy_model_text(lower_extension(path), content); });
     return content;
 }
 

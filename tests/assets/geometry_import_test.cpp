@@ -167,6 +167,15 @@ TEST_CASE("Text formats may have a byte-order mark, CRLF, tabs and no last newli
           standing_triangle());
 }
 
+TEST_CASE("A Collada colour may start with a blank", "[assets][import]") {
+    const ScratchFolder folder;
+    std::string text = collada_triangle("", "0 0 0 1 0 0 0 1 0");
+    text.insert(text.find("<library_geometries>"),
+                R"(<library_effects><effect id="e"><profile_COMMON><technique sid="t">
+        <phong><diffuse><color sid="d">  1 0 0 1 </color></diffuse></phong></technique></profile_COMMON></effect></library_effects>)");
+    CHECK(Near{corners(load_model(folder.write("a.dae", text).string()))} == standing_triangle());
+}
+
 TEST_CASE("Vertex colours are kept as displayed", "[assets][import]") {
     // glTF's are linear: half the light is 188 in sRGB.
     const Model model = GltfDraft().attribute("COLOR_0", 3, {0.5, 0, 1, 0, 0, 0, 1, 1, 1}).load();

@@ -37,11 +37,13 @@ std::vector<float> unpacked_floats(ByteView view, u64 offset, u64 count, u64 wid
         refuse_damaged("an accessor has an impossible count or stride");
     const ByteView bytes = bytes_within(view, offset, (count - 1) * stride + width * sizeof(T));
     std::vector<float> values(count * width);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        T value{};
-        std::memcpy(&value, &bytes[i / width * stride + i % width * sizeof(T)], sizeof(T));
-        values[i] = static_cast<float>(value);
-        if constexpr (std::is_integral_v<T>) values[i] = std::max(values[i] / std::numeric_limits<T>::max(), -1.0F);
+    for (std::size_t row = 0; row < count; ++row) {
+        for (std::size_t column = 0; column < width; ++column) {
+            T stored{};
+            std::memcpy(&stored, &bytes[row * stride + column * sizeof(T)], sizeof(T));
+            float& value = values[row * width + column] = static_cast<float>(stored);
+            if constexpr (std::is_integral_v<T>) value = std::max(value / std::numeric_limits<T>::max(), -1.0F);
+        }
     }
     return values;
 }

@@ -1,0 +1,38 @@
+#include "pica200/assets/import/formats/tidy.h"
+
+#include <algorithm>
+#include <array>
+
+#include "pica200/base/error.h"
+#include "pica200/base/names.h"
+
+namespace pica200 {
+namespace {
+
+/// Moves the blanks that start a colour into its tag.
+void tidy_collada_colors(Bytes& content) {
+    const std::string_view text = text_of(content);
+    for (std::size_t at = text.find("<color"); at != std::string_view::npos; at = text.find("<color", at + 1)) {
+        at = text.find('>', at);
+        const std::size_t first = text.find_first_not_of(" \t\r\n", at + 1);
+        if (at == std::string_view::npos || first == std::string_view::npos) return;
+        if (text[at - 1] != '/') std::swap(content[at], content[first - 1]);
+    }
+}
+
+}  // namespace
+
+void tidy_model_text(std::string_view extension, Bytes& content) {
+    constexpr std::array<std::string_view, 10> kTextFormats{".obj", ".mtl", ".gltf", ".ply", ".fbx",
+                                                            ".dae", ".ase", ".ac",   ".irr", ".irrmesh"};
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    if (!find_name(kTextFormats, extension)) return;
+    if (text_of(content).starts_with("\xFF\xFE") || text_of(content).starts_with("\xFE\xFF"))
+        throw Error({.cause = "the text is UTF-16", .remedy = "save it as UTF-8"});
+    if (text_of(content).starts_with(kByteOrderMark))
+        content.erase(content.begin(), content.begin() + kByteOrderMark.size());
+    if (!text_of(content).ends_with('\n')) content.push_back('\n');
+    if (extension == ".dae") tidy_collada_colors(content);
+}
+
+}  // namespace pica200
