@@ -32,9 +32,11 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 std::optional<std::string_view> nearest_name(std::span<const std::string_view> names, std::string_view unknown) {
     if (unknown.size() > kMaxComparedLength) return std::nullopt;
     std::optional<std::string_view> nearest;
-    std::size_t least = std::min(unknown.size(), 3 + unknown.size() / 6);
+    std::size_t least = 2 * std::min(unknown.size(), 3 + unknown.size() / 6);
     for (const std::string_view name : names) {
-        const std::size_t distance = edit_distance(name.substr(0, kMaxComparedLength), unknown);
+        // Of two equally near names, the one of the same length is meant: its letters were swapped.
+        const std::size_t distance =
+            2 * edit_distance(name.substr(0, kMaxComparedLength), unknown) + (name.size() == unknown.size() ? 0 : 1);
         if (distance >= least) continue;
         least = distance;
         nearest = name;

@@ -13,7 +13,7 @@ void require_plain_name(const std::string& name, const Json& place) {
     const auto is_unfit = [](unsigned char c) { return c < ' ' || c == '\\'; };
     const auto is_detour = [](std::string_view part) { return part.empty() || part == "." || part == ".."; };
     if (std::ranges::none_of(name, is_unfit) && std::ranges::none_of(split_at(name, '/'), is_detour)) return;
-    place.fail(fmt::format("the name \"{}\" does not name a file inside the goldens folder", name),
+    place.fail(fmt::format("the name {} does not name a file inside the goldens folder", Json(name).dump()),
                R"(use a name such as "fox" or "animals/fox")");
 }
 

@@ -31,6 +31,10 @@ if(TARGET test_cli)
     target_compile_definitions(test_cli PRIVATE PICA200_PROGRAM="$<TARGET_FILE:pica200>")
 endif()
 
+if(NOT PICA200_CHIP_ONLY AND EXISTS ${PROJECT_SOURCE_DIR}/pica/gpu.cpp)
+    add_subdirectory(fuzz)
+endif()
+
 # Pages are tested in Chromium, with the tools that scripts/test installs.
 find_program(PICA200_NODE node)
 if(TARGET pica200 AND PICA200_NODE AND EXISTS ${PROJECT_SOURCE_DIR}/node_modules)

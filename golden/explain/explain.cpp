@@ -4,6 +4,7 @@
 
 #include "pica200/base/error.h"
 #include "pica200/golden/explain/origin.h"
+#include "pica200/pica/trace/annotations.h"
 
 namespace pica200 {
 namespace {
@@ -64,7 +65,7 @@ void collect_fragments(ExplainedSample& sample, const Gpu& gpu, const Annotation
         if (address != sample.pixel.color_address || x != sample.pixel.x || row != sample.pixel.row ||
             record.draw < first_draw)
             continue;
-        const DrawLabel* label = label_of(annotations, record.draw);
+        const DrawLabel* label = label_of_draw(annotations, record.draw);
         sample.fragments.push_back(
             {record, label != nullptr ? label->pass : "", label != nullptr ? label->material : ""});
     }

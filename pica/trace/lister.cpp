@@ -6,6 +6,7 @@
 #include "pica200/base/names.h"
 #include "pica200/pica/language/disassembler.h"
 #include "pica200/pica/record/command_list.h"
+#include "pica200/pica/trace/annotations.h"
 #include "pica200/pica/trace/listing.h"
 
 namespace pica200 {
@@ -208,7 +209,7 @@ private:
         }
         const auto draw = static_cast<u32>(gpu_.counters().draws);
         std::string text = fmt::format("draw {}: {} vertices", draw, gpu_.registers()[reg::kVertexCount]);
-        if (const DrawLabel* label = label_of(annotations_, draw))
+        if (const DrawLabel* label = label_of_draw(annotations_, draw))
             text += fmt::format(", pass \"{}\", material \"{}\"", label->pass, label->material);
         line(text);
     }

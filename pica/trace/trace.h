@@ -89,7 +89,4 @@ struct Trace {
 /// Drops what follows that frame, counted from 0. It is an Error if there is no such frame.
 void end_after_frame(Trace& trace, u32 frame);
 
-/// Null for a draw that has none.
-const DrawLabel* label_of(const Annotations& annotations, u32 draw);
-
 }  // namespace pica200

@@ -1,6 +1,7 @@
 // How a pass sets up fragment lighting from the scene's lights and its own.
 #pragma once
 
+#include "pica200/assets/bake/normals.h"
 #include "pica200/scene/preset/texture_rule.h"
 
 namespace pica200 {
@@ -33,10 +34,6 @@ struct TableRule {
     std::optional<u32> parameter;  ///< a curve parameter, used instead of `curve`
     CurveFormula curve;
 };
-
-enum class NormalSpace : u8 { Tangent, Object };
-
-constexpr std::array<std::string_view, 2> names_of(NormalSpace /*tag*/) { return {"tangent", "object"}; }
 
 struct BumpRule {
     u8 unit = 0;

@@ -81,3 +81,12 @@ TEST_CASE("A T3X header gives the shape, and a wrong one is refused", "[t3x]") {
                }),
                has_text("before its start"));
 }
+
+TEST_CASE("A T3X texture is described, and its tiles are laid out as a picture", "[t3x]") {
+    Bytes texels(512);
+    texels[64 + 2] = 99;  // the second tile, whose third texel starts its second row
+    const T3xTexture texture = decode_t3x(t3x_with(0x00, texels), "a.t3x");
+    CHECK(describe_t3x(texture) ==
+          "texture 32x16, l8, levels 1, bytes 512\npart 0: 30x16, left 0, top 1, right 0.9375, bottom 0\n");
+    CHECK(largest_level(texture).at(8, 1) == Rgba8{99, 99, 99, 255});
+}

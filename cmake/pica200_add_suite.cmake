@@ -1,0 +1,27 @@
+# pica200_add_suite(NAME SUITE [SHARDS COUNT])
+#
+# Adds the golden-image suite SUITE as the test NAME, or as NAME-1 to NAME-COUNT. Each test leaves index.html and
+# junit.xml in a folder of its own name in the build folder. The target NAME-update rewrites the goldens that differ.
+function(pica200_add_suite name suite)
+    cmake_parse_arguments(PARSE_ARGV 2 SUITE "" "SHARDS" "")
+    cmake_path(ABSOLUTE_PATH suite NORMALIZE)
+    if(TARGET pica200::program)
+        set(program $<TARGET_FILE:pica200::program>)
+    else()
+        find_program(PICA200_PROGRAM pica200 REQUIRED)
+        set(program ${PICA200_PROGRAM})
+    endif()
+    if(NOT SUITE_SHARDS)
+        set(SUITE_SHARDS 1)
+    endif()
+    foreach(shard RANGE 1 ${SUITE_SHARDS})
+        set(test ${name})
+        if(SUITE_SHARDS GREATER 1)
+            string(APPEND test -${shard})
+        endif()
+        set(results ${CMAKE_CURRENT_BINARY_DIR}/${test})
+        add_test(NAME ${test} COMMAND ${program} test ${suite} --shard ${shard}/${SUITE_SHARDS}
+                                      --report ${results} --junit ${results}/junit.xml)
+    endforeach()
+    add_custom_target(${name}-update COMMAND ${program} test ${suite} --update USES_TERMINAL VERBATIM)
+endfunction()
