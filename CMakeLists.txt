@@ -7,6 +7,7 @@ option(PICA200_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
+include(cmake/kernels.cmake)
 include(cmake/library.cmake)
 
 foreach(folder base texture lut combiners raster pica)

@@ -42,4 +42,9 @@ using Float20 = ShortFloat<7, 12>;
 using Float24 = ShortFloat<7, 16>;
 using Float31 = ShortFloat<7, 23>;
 
+/// The normal numbers of float24 are the floats from the first of these to below the second that have only these bits.
+inline constexpr float kLeastFloat24 = 0x1p-62F;
+inline constexpr float kBeyondFloat24 = 0x1p64F;
+inline constexpr u32 kFloat24Bits = 0xFFFFFF80;
+
 }  // namespace pica200

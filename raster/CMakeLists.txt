@@ -1,1 +1,2 @@
-pica200_library(raster PUBLIC pica200::texture pica200::lut pica200::combiners PRIVATE TBB::tbb)
+pica200_library(raster PUBLIC pica200::texture pica200::lut pica200::combiners)
+pica200_kernels(pica200_raster pica200/raster/kernels/table.h)

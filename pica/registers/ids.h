@@ -75,6 +75,7 @@ inline constexpr u32 kInterruptMask = 0x030;
 inline constexpr u32 kInterruptStop = 0x034;
 inline constexpr u32 kFinalizeValue = 0x12345678;
 
+inline constexpr u32 kFirstRasterizer = 0x040;
 inline constexpr u32 kOutputTotal = 0x04F;
 inline constexpr u32 kOutputMap = 0x050;
 inline constexpr u32 kEarlyDepthTest1 = 0x062;
@@ -82,6 +83,7 @@ inline constexpr u32 kEarlyDepthClear = 0x063;
 inline constexpr u32 kOutputMode = 0x064;
 inline constexpr u32 kOutputClock = 0x06F;
 inline constexpr u32 kTextureConfig = 0x080;  ///< bit 16 clears the texture cache
+inline constexpr u32 kLastProceduralOffsets = 0x0AE;
 inline constexpr u32 kProceduralIndex = 0x0AF;
 inline constexpr u32 kProceduralData = 0x0B0;
 inline constexpr u32 kGasInverseMax = 0x0E5;

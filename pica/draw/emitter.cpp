@@ -1,0 +1,55 @@
+#include "pica200/pica/draw/emitter.h"
+
+#include <fmt/core.h>
+
+#include "pica200/base/error.h"
+#include "pica200/pica/draw/vertex_input.h"
+
+namespace pica200 {
+
+void Emitter::begin_draw() {
+    length_ = 0;
+    for (Buffer& buffer : buffers_) buffer.corner.reset();
+}
+
+void Emitter::play(std::span<const EmitEvent> events, u32 lane_count, const OutputRouting& routing, Topology topology, Mesh& mesh) {
+    for (u32 lane = 0; lane < lane_count; ++lane) {
+        for (const EmitEvent& event : events) {
+            if ((event.lanes >> lane & 1) == 0) continue;
+            if (event.instruction.opcode == Opcode::Setemit) {
+                settings_ = event.instruction;
+                continue;
+            }
+            for (u32 plane = 0; plane < kGeometryOutputPlanes; ++plane) {
+                if ((event.written[plane] >> lane & 1) != 0) banks_[bank_][plane] = event.outputs[plane][lane];
+            }
+            if (event.instruction.opcode == Opcode::Emit) emit(routing, topology, mesh);
+        }
+    }
+}
+
+void Emitter::emit(const OutputRouting& routing, Topology topology, Mesh& mesh) {
+    Buffer& written = buffers_[settings_.emit_buffer];
+    written.corner.reset();
+    for (u32 row = 0; row < kShadedRows; ++row) {
+        for (u32 axis = 0; axis < 4; ++axis) {
+            const u8 plane = routing.planes[row][axis];
+            written.vertex[row][axis] = plane == OutputRouting::kUnmapped ? 1 : banks_[bank_][plane];
+        }
+    }
+    bank_ ^= 1;
+    if (!settings_.emit_primitive) return;
+
+    if (length_ >= kMostDrawVertices) {
+        throw Error({.cause = fmt::format("the geometry shader emits more than {} vertices in one draw", kMostDrawVertices), .remedy = "split the draw"});
+    }
+    const u32 first = settings_.emit_inverted && topology == Topology::Geometry ? 1 : 0;
+    grow_for_vectors(mesh.corners, length_ + 3);
+    for (const u32 number : {first, 1 - first, 2U}) {
+        Buffer& buffer = buffers_[number];
+        if (!buffer.corner) buffer.corner = corner_of(mesh.append(buffer.vertex));
+        mesh.corners[length_++] = *buffer.corner;
+    }
+}
+
+}  // namespace pica200

@@ -1,0 +1,36 @@
+// Plays back what a geometry shader emitted, into a mesh's vertices and a sequence of corners.
+#pragma once
+
+#include <optional>
+
+#include "pica200/pica/draw/output_routing.h"
+#include "pica200/pica/shader/unit.h"
+
+namespace pica200 {
+
+class Emitter {
+public:
+    void begin_draw();
+    void play(std::span<const EmitEvent> events, u32 lane_count, const OutputRouting& routing, Topology topology, Mesh& mesh);
+
+    /// How many of the mesh's corners have been written.
+    [[nodiscard]] u32 length() const { return length_; }
+
+private:
+    /// A vertex keeps its buffer from one draw to the next, and enters a mesh when a triangle first needs it.
+    struct Buffer {
+        Vertex vertex{};
+        std::optional<u32> corner;
+    };
+
+    void emit(const OutputRouting& routing, Topology topology, Mesh& mesh);
+
+    /// Measured: there are two sets of output registers, and each EMIT changes to the other.
+    std::array<std::array<float, kGeometryOutputPlanes>, 2> banks_{};
+    u32 bank_ = 0;
+    Instruction settings_;  ///< the last SETEMIT
+    std::array<Buffer, 4> buffers_;
+    u32 length_ = 0;
+};
+
+}  // namespace pica200

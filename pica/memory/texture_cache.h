@@ -1,0 +1,38 @@
+// Decoded textures. One that was decoded from a load lasts as long as those bytes are loaded, wherever and in whichever
+// trace; any other is dropped when its memory changes.
+#pragma once
+
+#include <vector>
+
+#include "pica200/pica/memory/memory.h"
+#include "pica200/pica/work_budget.h"
+#include "pica200/texture/decoded.h"
+
+namespace pica200 {
+
+using FaceAddresses = std::array<u32, 6>;
+
+/// Of a cube map whose first face is at `address`.
+FaceAddresses face_addresses(u32 address, const TextureState& state);
+
+class TextureCache {
+public:
+    std::shared_ptr<const DecodedTexture> find(const TextureLayout& layout, const FaceAddresses& addresses, Memory& memory, WorkBudget& budget);
+    void forget(AddressRange changed);
+
+private:
+    struct Entry {
+        std::shared_ptr<const DecodedTexture> texture;
+        std::array<const u8*, 6> sources{};
+        std::vector<SharedBytes> loads;     ///< held so that no other bytes can take their place
+        std::vector<AddressRange> watched;  ///< the faces that are not loads
+        u64 last_use = 0;
+    };
+
+    void make_room(std::size_t bytes);
+
+    std::vector<Entry> entries_;
+    u64 clock_ = 0;
+};
+
+}  // namespace pica200

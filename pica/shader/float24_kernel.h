@@ -1,0 +1,40 @@
+// Float24 arithmetic. The special values are measured. The rounding is not known: our guess, kept in this one place, is
+// that every product, sum and function value is truncated towards zero. A float rounded towards zero, with its low bits
+// cleared, is exactly that.
+#pragma once
+
+#include "pica200/base/floats.h"
+#include "pica200/base/simd/powers.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace pica200::HWY_NAMESPACE::float24 {
+
+HWY_INLINE Floats flush(Floats value) { return IfThenZeroElse(Abs(value) < floats(kLeastFloat24), value); }
+HWY_INLINE Floats truncate(Floats value) { return IfThenZeroElse(Abs(value) < floats(kLeastFloat24), as_floats(as_ints(value) & words(kFloat24Bits))); }
+HWY_INLINE bool in_range(Floats value) { return AllTrue(kFloats, Abs(value) < floats(kBeyondFloat24)); }
+HWY_INLINE Floats overflow(Floats value) { return IfThenElse(Abs(value) >= floats(kBeyondFloat24), CopySign(Inf(kFloats), value), value); }
+
+/// A NaN must be a quiet one.
+HWY_INLINE Floats round(Floats value) { return truncate(HWY_LIKELY(in_range(value)) ? value : overflow(value)); }
+
+HWY_INLINE Floats add(Floats a, Floats b) { return round(a + b); }
+
+/// Zero times infinity is zero.
+HWY_INLINE Floats multiply(Floats a, Floats b) {
+    const Floats product = a * b;
+    if (HWY_LIKELY(in_range(product))) return truncate(product);
+    return truncate(overflow(IfThenZeroElse(AndNot(Or(IsNaN(a), IsNaN(b)), IsNaN(product)), product)));
+}
+
+/// There is no negative zero.
+HWY_INLINE Floats negate(Floats value) { return floats(0) - value; }
+
+HWY_INLINE Floats power_of_two(Floats value) { return IfThenElse(IsNaN(value), value, round(exp2(clamp(value, -100, 100)))); }
+
+HWY_INLINE Floats logarithm(Floats value) {
+    const Floats at_zero_or_below = IfThenElse(value == floats(0), Neg(Inf(kFloats)), NaN(kFloats));
+    return IfThenElse(value > floats(0), IfThenElse(value == Inf(kFloats), value, round(log2(value))), at_zero_or_below);
+}
+
+}  // namespace pica200::HWY_NAMESPACE::float24
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,37 @@
+// The entry points of the code under kernels/, which is compiled once for each instruction set.
+#pragma once
+
+#include "pica200/raster/workspace.h"
+
+namespace pica200 {
+
+/// Triangle numbers in the order of submission, followed by a vector's worth of valid ones.
+struct TriangleList {
+    std::vector<i32> numbers;
+    u32 size = 0;
+};
+
+/// The window is cut into bands of rows that threads draw independently.
+struct Bands {
+    PixelBox bounds;
+    int height_log2 = 0;
+};
+
+struct BinSummary {
+    PixelRange rows{1 << 30, -1};
+    u64 box_pixels = 0;
+    u64 box_sides = 0;
+};
+
+struct RasterKernels {
+    VertexSummary (*store_vertices)(const RasterState& state, const VertexPlanes& planes, u32 first, u32 count, Mesh& mesh);
+    /// For the vertices from `first` on, which were appended.
+    VertexSummary (*project_vertices)(const RasterState& state, u32 first, Mesh& mesh);
+    /// Culls, and fills one list for each band.
+    BinSummary (*bin_triangles)(const DrawJob& job, const Bands& bands, u32 first, u32 count, std::span<TriangleList> lists);
+    /// Leaves the last fragments in the workspace's batch.
+    void (*cover_triangles)(const DrawJob& job, const PixelBox& box, const TriangleList& list, Workspace& work);
+    void (*shade_batch)(const DrawJob& job, Workspace& work);
+};
+
+}  // namespace pica200

@@ -1,0 +1,53 @@
+// A vector of triangles on the grid of 1/256 pixel.
+#pragma once
+
+#include "pica200/base/simd/rows.h"
+#include "pica200/raster/workspace.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace pica200::HWY_NAMESPACE {
+
+struct SnappedTriangles {
+    std::array<Ints, 3> x;
+    std::array<Ints, 3> y;
+};
+
+template <class TriangleOf>
+HWY_INLINE SnappedTriangles load_triangles(const Mesh& mesh, const TriangleOf& triangle_of) {
+    const auto* window = reinterpret_cast<const u8*>(mesh.rows[kWindowRow].data());
+    const u32* corners = mesh.corners.data();
+    const auto corner = [&](u32 k) HWY_ATTR {
+        return load_rows([&](u32 lane) HWY_ATTR { return window + corners[std::size_t{3} * triangle_of(lane) + k]; });
+    };
+    const FourFloats a = corner(0);
+    const FourFloats b = corner(1);
+    const FourFloats c = corner(2);
+    return {{to_ints(a[0]), to_ints(b[0]), to_ints(c[0])}, {to_ints(a[1]), to_ints(b[1]), to_ints(c[1])}};
+}
+
+/// Positive for counter-clockwise. Where the terms cancel, their product modulo 2^32 is the exact value.
+HWY_INLINE Floats doubled_area(const SnappedTriangles& triangles) {
+    const Ints x1 = triangles.x[1] - triangles.x[0];
+    const Ints y1 = triangles.y[1] - triangles.y[0];
+    const Ints x2 = triangles.x[2] - triangles.x[0];
+    const Ints y2 = triangles.y[2] - triangles.y[0];
+    const Floats estimate = to_floats(x1) * to_floats(y2) - to_floats(y1) * to_floats(x2);
+    return IfThenElse(Abs(estimate) < floats(0x1p30F), to_floats(x1 * y2 - y1 * x2), estimate);
+}
+
+/// The pixel centres between the extremes of one coordinate.
+struct PixelSpans {
+    Ints first;
+    Ints length;  ///< less one, so negative if there is none
+    Ints extent;  ///< of the whole triangle, on the grid
+};
+
+HWY_INLINE PixelSpans pixel_spans(const std::array<Ints, 3>& positions, PixelRange limits) {
+    const Ints low = Min(Min(positions[0], positions[1]), positions[2]);
+    const Ints high = Max(Max(positions[0], positions[1]), positions[2]);
+    const Ints first = Max(hn::ShiftRight<8>(low + ints(127)), ints(limits.first));
+    return {first, Min(hn::ShiftRight<8>(high - ints(128)), ints(limits.last)) - first, high - low};
+}
+
+}  // namespace pica200::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
