@@ -24,15 +24,8 @@ private:
 constexpr u32 address_in(u32 value) { return (value & 0x1FFFFFFE) << 3; }
 
 /// The transfer engine and the screens number two of the formats the other way round. The exchange is its own inverse.
-constexpr ColorFormat engine_format(u32 code) { return static_cast<ColorFormat>(code == 2 || code == 3 ? code ^ 1 : code > 4 ? 4 : code); }
-
-namespace transfer_flag {
-inline constexpr u32 kFlip = 1 << 0;
-inline constexpr u32 kToTiles = 1 << 1;
-inline constexpr u32 kCrop = 1 << 2;
-inline constexpr u32 kRawCopy = 1 << 3;
-inline constexpr u32 kKeepsTiles = 1 << 5;
-inline constexpr u32 kBlocksOf32 = 1 << 16;
-}  // namespace transfer_flag
+constexpr ColorFormat engine_format(u32 code) {
+    return static_cast<ColorFormat>(code == 2 || code == 3 ? code ^ 1 : code > 4 ? 4 : code);
+}
 
 }  // namespace pica200

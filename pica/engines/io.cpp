@@ -15,7 +15,8 @@ constexpr u32 kScreenRegisterBytes = 0x100;
 constexpr u32 kPanelWidth = 240;
 constexpr std::array kScreenBases{io::kTopScreen, io::kBottomScreen};
 constexpr std::array kFillColorAddresses{io::kTopFillColor, io::kBottomFillColor};
-constexpr std::array kBufferOffsets{io::kScreenLeftBuffer, io::kScreenLeftBuffer + 4, io::kScreenRightBuffer, io::kScreenRightBuffer + 4};
+constexpr std::array kBufferOffsets{io::kScreenLeftBuffer, io::kScreenLeftBuffer + 4, io::kScreenRightBuffer,
+                                    io::kScreenRightBuffer + 4};
 
 enum class LineSource : u8 { Left, LeftTwice, LeftThenRight, RightThenLeft };
 
@@ -34,12 +35,14 @@ IoUnit::IoUnit() {
         registers_[base + io::kScreenSelect] = 1;
         registers_[base + io::kScreenStride] = 4 * kPanelWidth;
         for (const u32 offset : kBufferOffsets) registers_[base + offset] = kStartUpBuffer;
-        for (u32 level = 0; level < 256; ++level) panels_[panel_number(base)].color_table[level] = Rgba8::from_word(level * 0x010101);
+        for (u32 level = 0; level < 256; ++level)
+            panels_[panel_number(base)].color_table[level] = Rgba8::from_word(level * 0x010101);
     }
 }
 
 void IoUnit::load(const InitialState& state) {
-    for (u32 word = 1; word < std::min<std::size_t>(state.external_registers.size(), ExternalRegisters::kCount); ++word) {
+    for (u32 word = 1; word < std::min<std::size_t>(state.external_registers.size(), ExternalRegisters::kCount);
+         ++word) {
         registers_[io::kExternalBase + 4 * word] = state.external_registers[word];
     }
     for (std::size_t panel = 0; panel < panels_.size(); ++panel) {
@@ -74,19 +77,23 @@ u32 IoUnit::read(u32 address) const {
         if (address == kFillColorAddresses[panel]) return panels_[panel].fill_color;
     }
     if (address != io::kInterruptFlags) return is_external(address) ? registers_[address] : 0;
-    const auto flag = [&](u32 control, u32 done, unsigned bit) { return (registers_[control] & done) != 0 ? 1U << bit : 0; };
-    return flag(io::kFillControl, kFillDoneBit, 26) | flag(io::kFillControl + io::kSecondFillUnit, kFillDoneBit, 27) | flag(io::kTransferControl, kTransferDoneBit, 30);
+    const auto flag = [&](u32 control, u32 done, unsigned bit) {
+        return (registers_[control] & done) != 0 ? 1U << bit : 0;
+    };
+    return flag(io::kFillControl, kFillDoneBit, 26) | flag(io::kFillControl + io::kSecondFillUnit, kFillDoneBit, 27) |
+           flag(io::kTransferControl, kTransferDoneBit, 30);
 }
 
 void IoUnit::write_screen(u32 base, u32 offset, u32 value) {
     Panel& panel = panels_[panel_number(base)];
-    if (offset == io::kScreenColorEntry) panel.color_table[registers_[base + io::kScreenColorIndex]++ % 256] = Rgba8::from_word(value);
+    if (offset == io::kScreenColorEntry)
+        panel.color_table[registers_[base + io::kScreenColorIndex]++ % 256] = Rgba8::from_word(value);
     for (const u32 buffer : kBufferOffsets) panel.has_picture |= offset == buffer && value != 0;
 }
 
 void IoUnit::start_transfer(Machine& machine) {
     ++machine.counters.transfers;
-    if ((registers_[io::kTransferFlags] & transfer_flag::kRawCopy) != 0) return run_texture_copy(registers_, machine);
+    if ((registers_[io::kTransferFlags] & io::kTransferRawCopy) != 0) return run_texture_copy(registers_, machine);
     if (const std::optional<Surface> written = run_display_transfer(registers_, machine)) last_transfer_ = written;
 }
 
@@ -97,11 +104,13 @@ std::optional<Image> IoUnit::screen(Screen which, Memory& memory) const {
     const auto source = static_cast<LineSource>(which == Screen::Bottom ? 0 : bit_field(mode, 4, 2));
     const bool wide = source == LineSource::Left && bit_field(mode, 6, 1) == 0;
     const int lines = which == Screen::Bottom ? 320 : wide ? 800 : 400;
-    if (bit_field(panel.fill_color, 24, 1) != 0) return Image(lines, kPanelWidth, Rgba8::from_word(panel.fill_color | 0xFF000000));
+    if (bit_field(panel.fill_color, 24, 1) != 0)
+        return Image(lines, kPanelWidth, Rgba8::from_word(panel.fill_color | 0xFF000000));
     if (!panel.has_picture) return std::nullopt;
 
     const bool right = source == (which == Screen::TopRightEye ? LineSource::LeftThenRight : LineSource::RightThenLeft);
-    const u32 buffer = registers_[base + (right ? io::kScreenRightBuffer : io::kScreenLeftBuffer) + 4 * (registers_[base + io::kScreenSelect] & 1)];
+    const u32 buffer = registers_[base + (right ? io::kScreenRightBuffer : io::kScreenLeftBuffer) +
+                                  4 * (registers_[base + io::kScreenSelect] & 1)];
     Surface line{buffer, kPanelWidth, 1, engine_format(bit_field(mode, 0, 3)), 0};
     Image image(lines, kPanelWidth);
     std::array<u32, kPanelWidth> colors{};
@@ -110,7 +119,8 @@ std::optional<Image> IoUnit::screen(Screen which, Memory& memory) const {
         read_row(line, memory.read(surface_range(line, kPanelWidth), "a line of the screen").bytes.data(), 0, colors);
         for (int y = 0; y < image.height; ++y) {
             const Rgba8 stored = unpack_pixel(ColorFormat::Rgba8, colors[kPanelWidth - 1 - y]);
-            image.at(x, y) = {panel.color_table[stored.r].r, panel.color_table[stored.g].g, panel.color_table[stored.b].b, 255};
+            image.at(x, y) = {panel.color_table[stored.r].r, panel.color_table[stored.g].g,
+                              panel.color_table[stored.b].b, 255};
         }
     }
     return image;

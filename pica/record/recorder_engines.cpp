@@ -6,10 +6,7 @@
 namespace pica200 {
 namespace {
 
-/// The transfer engine and the LCD number two of the formats the other way round.
-u32 engine_code_of(ColorFormat format) {
-    return format == ColorFormat::Rgb565 ? 2 : format == ColorFormat::Rgb5a1 ? 3 : static_cast<u32>(format);
-}
+u32 engine_code_of(ColorFormat format) { return static_cast<u32>(engine_format(static_cast<u32>(format))); }
 
 u32 transfer_scaling(const Surface& source, const Surface& destination) {
     if (source.width == destination.width && source.height == destination.height) return 0;
@@ -22,9 +19,9 @@ u32 transfer_tiling(const Surface& source, const Surface& destination) {
     const u32 side = std::max(source.tile_side, destination.tile_side);
     if (side == 0) throw Error({.cause = "a display transfer needs a tiled source or destination"});
     const u32 direction = destination.tile_side == 0 ? 0
-                          : source.tile_side == 0    ? io::transfer_flag::kToTiles
-                                                     : io::transfer_flag::kKeepsTiles;
-    return direction | (side == 32 ? io::transfer_flag::kBlocksOf32 : 0);
+                          : source.tile_side == 0    ? io::kTransferToTiles
+                                                     : io::kTransferKeepsTiles;
+    return direction | (side == 32 ? io::kTransferBlocksOf32 : 0);
 }
 
 }  // namespace
@@ -51,14 +48,14 @@ void Recorder::clear_depth(const Framebuffer& target, u32 depth, u8 stencil) {
 void Recorder::transfer(const Surface& source, const Surface& destination, bool flip) {
     const u32 size = source.width | source.height << 16;  // both registers take the size before scaling
     start_transfer(source.address, destination.address,
-                   (flip ? io::transfer_flag::kFlip : 0) | transfer_tiling(source, destination) |
+                   (flip ? io::kTransferFlip : 0) | transfer_tiling(source, destination) |
                        engine_code_of(source.format) << 8 | engine_code_of(destination.format) << 12 |
                        transfer_scaling(source, destination) << 24,
                    {{io::kTransferOutputSize, size}, {io::kTransferInputSize, size}});
 }
 
 void Recorder::copy(u32 source, u32 destination, u32 size) {
-    start_transfer(source, destination, io::transfer_flag::kRawCopy,
+    start_transfer(source, destination, io::kTransferRawCopy,
                    {{io::kCopyBytes, size}, {io::kCopySourceLine, 0}, {io::kCopyDestinationLine, 0}});
 }
 

@@ -53,6 +53,7 @@ inline constexpr u32 kCopyDestinationLine = 0x10400C28;
 // Bits of kTransferFlags.
 inline constexpr u32 kTransferFlip = 1 << 0;
 inline constexpr u32 kTransferToTiles = 1 << 1;
+inline constexpr u32 kTransferCrop = 1 << 2;
 inline constexpr u32 kTransferRawCopy = 1 << 3;
 inline constexpr u32 kTransferKeepsTiles = 1 << 5;
 inline constexpr u32 kTransferBlocksOf32 = 1 << 16;

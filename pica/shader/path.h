@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 
 #include "pica200/pica/shader/kernels.h"
 
@@ -57,10 +58,12 @@ struct FlowState {
 
     [[nodiscard]] u32 depth() const { return calls.size() + ifs.size() + loops.size(); }
 
-    bool at_end_of_block() { return calls.top().end == address + 1 || ifs.top().end == address + 1 || loops.top().end == address + 1; }
+    bool at_end_of_block() {
+        return calls.top().end == address + 1 || ifs.top().end == address + 1 || loops.top().end == address + 1;
+    }
 
-    /// Moves past the current instruction, which wants to go on at `target`. Returns false if that wish or a block's was
-    /// overruled by another block.
+    /// Moves past the current instruction, which wants to go on at `target`. Returns false if that wish or a block's
+    /// was overruled by another block.
     bool advance(u32 target, bool breaks);
 
     friend bool operator==(const FlowState&, const FlowState&) = default;

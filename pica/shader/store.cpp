@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "pica200/base/floats.h"
+#include "pica200/pica/record/command_list.h"
 
 namespace pica200 {
 namespace {
@@ -20,33 +21,40 @@ float narrow_to_float24(u32 word) {
 
 Row decode_float24_row(std::span<const u32> words) {
     Row row{};
-    for (std::size_t axis = 0; axis < std::min<std::size_t>(words.size(), 4); ++axis) row[axis] = Float24::decode(words[axis]) + 0.0F;
+    for (std::size_t axis = 0; axis < std::min<std::size_t>(words.size(), 4); ++axis)
+        row[axis] = Float24::decode(words[axis]) + 0.0F;
     return row;
 }
 
 bool has_subnormal(const Row& row) {
-    return std::any_of(row.begin(), row.end(), [](float value) { return value != 0 && std::abs(value) < kLeastFloat24; });
+    return std::any_of(row.begin(), row.end(),
+                       [](float value) { return value != 0 && std::abs(value) < kLeastFloat24; });
 }
 
 std::optional<Row> VectorPort::add_packed(u32 word) {
     words_[count_++] = word;
     if (count_ < 3) return std::nullopt;
     restart();
-    return decode_float24_row(std::array{words_[2], words_[1] << 8 | words_[2] >> 24, words_[0] << 16 | words_[1] >> 16, words_[0] >> 8});
+    return decode_float24_row(unpack_float24_vector({words_[0], words_[1], words_[2]}));
 }
 
 std::optional<Row> VectorPort::add_wide(u32 word) {
     words_[count_++] = word;
     if (count_ < 4) return std::nullopt;
     restart();
-    return Row{{narrow_to_float24(words_[3]), narrow_to_float24(words_[2]), narrow_to_float24(words_[1]), narrow_to_float24(words_[0])}};
+    return Row{{narrow_to_float24(words_[3]), narrow_to_float24(words_[2]), narrow_to_float24(words_[1]),
+                narrow_to_float24(words_[0])}};
 }
 
-ShaderStore::ShaderStore(u32 code_words) : code_words_(code_words) { std::fill(uniforms_.begin() + kFloatUniforms, uniforms_.end(), Row{{1, 1, 1, 1}}); }
+ShaderStore::ShaderStore(u32 code_words) : code_words_(code_words) {
+    std::fill(uniforms_.begin() + kFloatUniforms, uniforms_.end(), Row{{1, 1, 1, 1}});
+}
 
 void ShaderStore::load(const InitialState::Shader& state) {
-    code_.assign(state.code.begin(), state.code.begin() + static_cast<std::ptrdiff_t>(std::min<std::size_t>(state.code.size(), code_words_)));
-    std::copy_n(state.descriptors.begin(), std::min(state.descriptors.size(), descriptors_.size()), descriptors_.begin());
+    code_.assign(state.code.begin(), state.code.begin() + static_cast<std::ptrdiff_t>(
+                                                              std::min<std::size_t>(state.code.size(), code_words_)));
+    std::copy_n(state.descriptors.begin(), std::min(state.descriptors.size(), descriptors_.size()),
+                descriptors_.begin());
     for (u32 number = 0; number < kFloatUniforms && std::size_t{4} * number < state.float_uniforms.size(); ++number) {
         set_uniform(number, decode_float24_row(std::span(state.float_uniforms).subspan(std::size_t{4} * number)));
     }
@@ -78,7 +86,8 @@ void ShaderStore::write_code(u32 word) {
 }
 
 void ShaderStore::write_descriptor(u32 word) {
-    if (descriptor_cursor_ < kOperandDescriptors && std::exchange(descriptors_[descriptor_cursor_++], word) != word) operations_.clear();
+    if (descriptor_cursor_ < kOperandDescriptors && std::exchange(descriptors_[descriptor_cursor_++], word) != word)
+        operations_.clear();
 }
 
 std::span<const Operation> ShaderStore::operations() {
