@@ -62,15 +62,17 @@ void Proxy::build(std::size_t node, std::span<Triangle> triangles) {  // NOLINT(
         for (const u32 vertex : triangle) bounds.add(surface_.positions[vertex]);
     boxes_[node] = {bounds.low, bounds.high};
     if (triangles.size() <= kLeafTriangles) {
-        std::ranges::sort(triangles);  // partitioning leaves an order that depends on the library
+        std::sort(triangles.begin(), triangles.end());  // partitioning leaves an order that depends on the library
         return;
     }
     const glm::vec3 size = bounds.size();
     const int axis = size.x > std::max(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
     const std::size_t half = triangles.size() / 2;
-    std::ranges::nth_element(
-        triangles, triangles.begin() + std::ssize(triangles) / 2, {},
-        [&](const Triangle& triangle) { return std::pair(surface_.positions[triangle[0]][axis], triangle); });
+    const auto rank = [&](const Triangle& triangle) {
+        return std::pair(surface_.positions[triangle[0]][axis], triangle);
+    };
+    std::nth_element(triangles.begin(), triangles.begin() + std::ssize(triangles) / 2, triangles.end(),
+                     [&](const Triangle& a, const Triangle& b) { return rank(a) < rank(b); });
     build(2 * node, triangles.first(half));
     build(2 * node + 1, triangles.subspan(half));
 }

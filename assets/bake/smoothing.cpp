@@ -18,7 +18,10 @@ public:
     [[nodiscard]] std::size_t place_of(u32 a, u32 b) const {
         return std::ranges::lower_bound(keys_, key(a, b)) - keys_.begin();
     }
-    [[nodiscard]] bool is_rim(u32 a, u32 b) const { return std::ranges::equal_range(keys_, key(a, b)).size() == 1; }
+    [[nodiscard]] bool is_rim(u32 a, u32 b) const {
+        const std::size_t next = place_of(a, b) + 1;
+        return next == keys_.size() || keys_[next] != key(a, b);
+    }
 
 private:
     static u64 key(u32 a, u32 b) { return u64{std::min(a, b)} << 32 | std::max(a, b); }

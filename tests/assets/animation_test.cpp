@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "model_files.h"
 #include "pica200/assets/selection.h"
 
@@ -75,7 +77,7 @@ TEST_CASE("Morph targets are mixed by their keys", "[assets][pose]") {
         GltfDraft file;
         const std::string forward = file.floats(3, {0, 0, 2, 0, 0, 0, 0, 0, 0});
         const std::string up = file.floats(3, {0, 4, 0, 0, 0, 0, 0, 0, 0});
-        file.patch_primitive(R"({"targets": [{"POSITION": )" + forward + R"(}, {"POSITION": )" + up + "}]}");
+        file.patch_primitive(fmt::format(R"({{"targets": [{{"POSITION": {}}}, {{"POSITION": {}}}]}})", forward, up));
         file.patch(R"({"nodes": [{)" + name + R"("mesh": 0}]})");
         const Model model = animated(file, 0, "weights", {0, 1}, {1, 0, 0, 1});
         CHECK(corner_at(model, 0, 0.25) == Near{{{0, 1, 1.5}}});
