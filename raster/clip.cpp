@@ -69,7 +69,7 @@ void align_quaternion(const Row& first, Row& other) {
 
 class Clipper {
 public:
-    Clipper(const RasterState& state, Mesh& mesh) : state_(state), mesh_(mesh) {}
+    Clipper(const RasterState& state, ShadedMesh& mesh) : state_(state), mesh_(mesh) {}
 
     u32 run() {
         u32 cut_count = 0;
@@ -101,7 +101,8 @@ private:
         Polygon* spare = polygon + 1;
         polygon->size = 0;
         for (const u32 corner : corners) polygon->add(mesh_.vertex(vertex_of(corner)));
-        for (u32 k = 1; k < 3; ++k) align_quaternion(polygon->vertices[0][kQuaternionRow], polygon->vertices[k][kQuaternionRow]);
+        for (u32 k = 1; k < 3; ++k)
+            align_quaternion(polygon->vertices[0][kQuaternionRow], polygon->vertices[k][kQuaternionRow]);
         for (u32 plane = 0; plane < kClipPlanes; ++plane) {
             if (bit_field(crossed, plane, 1) == 0) continue;
             cut_polygon(state_, plane, *polygon, *spare);
@@ -112,7 +113,8 @@ private:
 
     void add_fan(u32 origin, const Polygon& polygon) {
         const u32 first = mesh_.vertex_count;
-        if (first > kMostClippedVertices) throw Error({.cause = "clipping makes more than 8 million vertices", .remedy = "split the draw"});
+        if (first > kMostClippedVertices)
+            throw Error({.cause = "clipping makes more than 8 million vertices", .remedy = "split the draw"});
         const auto in_front = [&](u32 index) { return polygon.vertices[index][kPositionRow][3] > 0; };
         for (u32 index = 0; index < polygon.size; ++index) {
             mesh_.append(polygon.vertices[index]);
@@ -123,13 +125,13 @@ private:
     }
 
     const RasterState& state_;
-    Mesh& mesh_;
+    ShadedMesh& mesh_;
     std::vector<u32> corners_;
     std::array<Polygon, 2> polygons_;
 };
 
 }  // namespace
 
-u32 clip_triangles(const RasterState& state, Mesh& mesh) { return Clipper(state, mesh).run(); }
+u32 clip_triangles(const RasterState& state, ShadedMesh& mesh) { return Clipper(state, mesh).run(); }
 
 }  // namespace pica200

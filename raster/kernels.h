@@ -13,7 +13,7 @@ struct TriangleList {
 
 /// The window is cut into bands of rows that threads draw independently.
 struct Bands {
-    PixelBox bounds;
+    RasterBox bounds;
     int height_log2 = 0;
 };
 
@@ -24,13 +24,15 @@ struct BinSummary {
 };
 
 struct RasterKernels {
-    VertexSummary (*store_vertices)(const RasterState& state, const VertexPlanes& planes, u32 first, u32 count, Mesh& mesh);
+    VertexSummary (*store_vertices)(const RasterState& state, const VertexPlanes& planes, u32 first, u32 count,
+                                    ShadedMesh& mesh);
     /// For the vertices from `first` on, which were appended.
-    VertexSummary (*project_vertices)(const RasterState& state, u32 first, Mesh& mesh);
+    VertexSummary (*project_vertices)(const RasterState& state, u32 first, ShadedMesh& mesh);
     /// Culls, and fills one list for each band.
-    BinSummary (*bin_triangles)(const DrawJob& job, const Bands& bands, u32 first, u32 count, std::span<TriangleList> lists);
+    BinSummary (*bin_triangles)(const DrawJob& job, const Bands& bands, u32 first, u32 count,
+                                std::span<TriangleList> lists);
     /// Leaves the last fragments in the workspace's batch.
-    void (*cover_triangles)(const DrawJob& job, const PixelBox& box, const TriangleList& list, Workspace& work);
+    void (*cover_triangles)(const DrawJob& job, const RasterBox& box, const TriangleList& list, Workspace& work);
     void (*shade_batch)(const DrawJob& job, Workspace& work);
 };
 

@@ -4,7 +4,7 @@
 
 namespace pica200 {
 
-void Mesh::resize_vertices(u32 count) {
+void ShadedMesh::resize_vertices(u32 count) {
     vertex_count = count;
     for (u32 row = 0; row < rows.size(); ++row) {
         if (stores(row)) grow_for_vectors(rows[row], count);
@@ -12,19 +12,19 @@ void Mesh::resize_vertices(u32 count) {
     grow_for_vectors(outcodes, count);
 }
 
-void Mesh::resize_triangles(u32 count) {
+void ShadedMesh::resize_triangles(u32 count) {
     triangle_count = count;
     grow_for_vectors(corners, std::size_t{3} * (count + kWidestVector));
     std::fill_n(&corners[std::size_t{3} * count], 3 * kWidestVector, 0);
 }
 
-Vertex Mesh::vertex(u32 number) const {
+Vertex ShadedMesh::vertex(u32 number) const {
     Vertex result;
     for (u32 row = 0; row < kShadedRows; ++row) result[row] = stores(row) ? rows[row][number] : Row{{1, 1, 1, 1}};
     return result;
 }
 
-u32 Mesh::append(const Vertex& vertex) {
+u32 ShadedMesh::append(const Vertex& vertex) {
     const u32 number = vertex_count;
     resize_vertices(number + 1);
     for (u32 row = 0; row < kShadedRows; ++row) {

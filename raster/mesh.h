@@ -19,7 +19,16 @@ using Vertex = std::array<Row, kShadedRows>;
 using VertexPlanes = std::array<std::array<const float*, 4>, kShadedRows>;
 
 /// An outcode has a bit for each plane that a vertex lies outside of, in the order of clipping.
-enum ClipPlane : u8 { kRightPlane, kLeftPlane, kTopPlane, kBottomPlane, kFarPlane, kNearPlane, kUserPlane, kClipPlanes };
+enum ClipPlane : u8 {
+    kRightPlane,
+    kLeftPlane,
+    kTopPlane,
+    kBottomPlane,
+    kFarPlane,
+    kNearPlane,
+    kUserPlane,
+    kClipPlanes
+};
 /// The position is not finite, or is the eye itself.
 inline constexpr u8 kUnusableVertex = 1 << kClipPlanes;
 
@@ -39,7 +48,7 @@ constexpr u32 corner_of(u32 vertex) { return vertex * sizeof(Row); }
 constexpr u32 vertex_of(u32 corner) { return corner / sizeof(Row); }
 
 /// The arrays only grow, and always reach a whole vector beyond their counts.
-struct Mesh {
+struct ShadedMesh {
     u32 attribute_rows = 0;  ///< a bit for each that is stored
     u32 vertex_count = 0;
     std::array<std::vector<Row>, kShadedRows + 1> rows;

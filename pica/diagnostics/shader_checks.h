@@ -7,13 +7,14 @@
 
 namespace pica200 {
 
-void check_counts(const GeometryState& geometry, const ShaderSettings& vertex_shader, const OutputMap& map, u32 attributes, Report& report);
+void check_counts(const GeometryState& geometry, const ShaderSettings& vertex_shader, const OutputMap& map,
+                  u32 attributes, Report& report);
 
 /// `is_stale` carries what earlier draws left.
 void check_vertex_code(bool runs_geometry_shader, bool& is_stale, Report& report);
 
 void report_shader_findings(const ShaderFindings& findings, const ShaderRun& run, Report& report);
 
-void check_vertices(const Mesh& mesh, const VertexSummary& summary, Report& report);
+void check_vertices(const ShadedMesh& mesh, const VertexSummary& summary, Report& report);
 
 }  // namespace pica200

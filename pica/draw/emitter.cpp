@@ -12,7 +12,8 @@ void Emitter::begin_draw() {
     for (Buffer& buffer : buffers_) buffer.corner.reset();
 }
 
-void Emitter::play(std::span<const EmitEvent> events, u32 lane_count, const OutputRouting& routing, Topology topology, Mesh& mesh) {
+void Emitter::play(std::span<const EmitEvent> events, u32 lane_count, const OutputRouting& routing, Topology topology,
+                   ShadedMesh& mesh) {
     for (u32 lane = 0; lane < lane_count; ++lane) {
         for (const EmitEvent& event : events) {
             if ((event.lanes >> lane & 1) == 0) continue;
@@ -28,7 +29,7 @@ void Emitter::play(std::span<const EmitEvent> events, u32 lane_count, const Outp
     }
 }
 
-void Emitter::emit(const OutputRouting& routing, Topology topology, Mesh& mesh) {
+void Emitter::emit(const OutputRouting& routing, Topology topology, ShadedMesh& mesh) {
     Buffer& written = buffers_[settings_.emit_buffer];
     written.corner.reset();
     for (u32 row = 0; row < kShadedRows; ++row) {
@@ -41,7 +42,9 @@ void Emitter::emit(const OutputRouting& routing, Topology topology, Mesh& mesh) 
     if (!settings_.emit_primitive) return;
 
     if (length_ >= kMostDrawVertices) {
-        throw Error({.cause = fmt::format("the geometry shader emits more than {} vertices in one draw", kMostDrawVertices), .remedy = "split the draw"});
+        throw Error(
+            {.cause = fmt::format("the geometry shader emits more than {} vertices in one draw", kMostDrawVertices),
+             .remedy = "split the draw"});
     }
     const u32 first = settings_.emit_inverted && topology == Topology::Geometry ? 1 : 0;
     grow_for_vectors(mesh.corners, length_ + 3);

@@ -11,7 +11,8 @@ namespace pica200 {
 class Emitter {
 public:
     void begin_draw();
-    void play(std::span<const EmitEvent> events, u32 lane_count, const OutputRouting& routing, Topology topology, Mesh& mesh);
+    void play(std::span<const EmitEvent> events, u32 lane_count, const OutputRouting& routing, Topology topology,
+              ShadedMesh& mesh);
 
     /// How many of the mesh's corners have been written.
     [[nodiscard]] u32 length() const { return length_; }
@@ -23,7 +24,7 @@ private:
         std::optional<u32> corner;
     };
 
-    void emit(const OutputRouting& routing, Topology topology, Mesh& mesh);
+    void emit(const OutputRouting& routing, Topology topology, ShadedMesh& mesh);
 
     /// Measured: there are two sets of output registers, and each EMIT changes to the other.
     std::array<std::array<float, kGeometryOutputPlanes>, 2> banks_{};

@@ -11,26 +11,31 @@ namespace {
 constexpr u16 kHasRunBoolean = 1 << 15;
 
 /// Writes a primitive's vertices over the shader's own uniforms. Returns how many it has.
-u32 write_primitive(const GeometryState& state, const GeometryFeed& feed, u32 primitive, u32 first_corner, UniformTable& uniforms) {
+u32 write_primitive(const GeometryState& state, const GeometryFeed& feed, u32 primitive, u32 first_corner,
+                    UniformTable& uniforms) {
     const bool variable = state.input == GeometryInput::Variable;
     const u32 size = variable ? feed.group_sizes[primitive] : state.fixed_vertices;
     u32 next = variable ? 1 : state.fixed_first_uniform;
     if (variable) uniforms[0].fill(static_cast<float>(size));
     for (u32 vertex = 0; vertex < size; ++vertex) {
         const u32 slots = variable && vertex >= state.full_vertices ? 1 : state.vertex_slots;
-        for (u32 slot = 0; slot < slots && next < kFloatUniforms; ++slot) uniforms[next++] = feed.slots[slot][vertex_of(feed.corners[first_corner + vertex])];
+        for (u32 slot = 0; slot < slots && next < kFloatUniforms; ++slot)
+            uniforms[next++] = feed.slots[slot][vertex_of(feed.corners[first_corner + vertex])];
     }
     return size;
 }
 
-bool takes_points(const GeometryState& state) { return state.input != GeometryInput::Variable && state.input != GeometryInput::Fixed; }
+bool takes_points(const GeometryState& state) {
+    return state.input != GeometryInput::Variable && state.input != GeometryInput::Fixed;
+}
 
 }  // namespace
 
 u32 vertices_per_primitive(const GeometryState& state, const ShaderSettings& settings) {
     if (!takes_points(state)) return state.fixed_vertices;
     if (settings.input_count % state.vertex_slots != 0) {
-        throw Error({.cause = fmt::format("the geometry shader takes {} inputs, but each vertex has {}", settings.input_count, state.vertex_slots),
+        throw Error({.cause = fmt::format("the geometry shader takes {} inputs, but each vertex has {}",
+                                          settings.input_count, state.vertex_slots),
                      .remedy = "make its stride a multiple of the vertex shader's outputs"});
     }
     return settings.input_count / state.vertex_slots;
@@ -41,11 +46,13 @@ void GeometryStage::reset() {
     emitter_ = {};
 }
 
-void GeometryStage::feed_points(const ShaderRun& run, const GeometryState& state, const GeometryFeed& feed, u32 first, u32 count) {
+void GeometryStage::feed_points(const ShaderRun& run, const GeometryState& state, const GeometryFeed& feed, u32 first,
+                                u32 count) {
     const u32 size = vertices_per_primitive(state, run.settings);
     Lanes<i32> numbers{};
     for (u32 vertex = 0; vertex < size; ++vertex) {
-        for (u32 lane = 0; lane < count; ++lane) numbers[lane] = static_cast<i32>(vertex_of(feed.corners[(first + lane) * size + vertex]));
+        for (u32 lane = 0; lane < count; ++lane)
+            numbers[lane] = static_cast<i32>(vertex_of(feed.corners[(first + lane) * size + vertex]));
         for (u32 slot = 0; slot < state.vertex_slots; ++slot) {
             const AttributeSource source{reinterpret_cast<const u8*>(feed.slots[slot].data()), sizeof(Row)};
             unit_->feed(run.settings.input_registers[vertex * state.vertex_slots + slot], source, numbers, count);
@@ -53,12 +60,15 @@ void GeometryStage::feed_points(const ShaderRun& run, const GeometryState& state
     }
 }
 
-ShaderFindings GeometryStage::run(ShaderRun run, const GeometryState& state, const GeometryFeed& feed, const OutputRouting& routing, UniformTable& uniforms, Mesh& mesh) {
+ShaderFindings GeometryStage::run(ShaderRun run, const GeometryState& state, const GeometryFeed& feed,
+                                  const OutputRouting& routing, UniformTable& uniforms, ShadedMesh& mesh) {
     if (!unit_) unit_ = std::make_unique<ShaderUnit>(kernels_);
     if (!takes_points(state)) lane_uniforms_.resize(kShaderLanes);
     emitter_.begin_draw();
     ShaderFindings findings;
-    const auto primitives = static_cast<u32>(state.input == GeometryInput::Variable ? feed.group_sizes.size() : feed.corners.size() / vertices_per_primitive(state, run.settings));
+    const auto primitives = static_cast<u32>(state.input == GeometryInput::Variable
+                                                 ? feed.group_sizes.size()
+                                                 : feed.corners.size() / vertices_per_primitive(state, run.settings));
     u32 corner = 0;
     u32 width = kShaderLanes;
     for (u32 first = 0; first < primitives;) {

@@ -24,7 +24,8 @@ public:
     void reset();
 
     /// Adds to the mesh's vertices and writes `emitted()` of its corners.
-    ShaderFindings run(ShaderRun run, const GeometryState& state, const GeometryFeed& feed, const OutputRouting& routing, UniformTable& uniforms, Mesh& mesh);
+    ShaderFindings run(ShaderRun run, const GeometryState& state, const GeometryFeed& feed,
+                       const OutputRouting& routing, UniformTable& uniforms, ShadedMesh& mesh);
 
     [[nodiscard]] u32 emitted() const { return emitter_.length(); }
 

@@ -48,7 +48,7 @@ private:
     VertexSelection selection_;
     u32 length_ = 0;  ///< of the sequence of corners
     GeometryFeed feed_;
-    Mesh mesh_;
+    ShadedMesh mesh_;
     std::vector<VertexSummary> summaries_;  ///< by worker
     std::optional<Framebuffer> last_framebuffer_;
 };

@@ -4,14 +4,16 @@
 
 namespace pica200 {
 
-void PrimitiveAssembler::assemble(Topology topology, u32 length, Mesh& mesh) {
-    for (u32 index = 0; index < kept_count_; ++index) mesh.corners.insert(mesh.corners.begin() + index, corner_of(mesh.append(kept_[index])));
+void PrimitiveAssembler::assemble(Topology topology, u32 length, ShadedMesh& mesh) {
+    for (u32 index = 0; index < kept_count_; ++index)
+        mesh.corners.insert(mesh.corners.begin() + index, corner_of(mesh.append(kept_[index])));
     length += kept_count_;
 
     const bool is_list = topology == Topology::Triangles || topology == Topology::Geometry;
     const bool is_fan = topology == Topology::Fan;
     kept_count_ = is_list ? length % 3 : std::min(length, 2U);
-    for (u32 index = 0; index < kept_count_; ++index) kept_[index] = mesh.vertex(vertex_of(mesh.corners[is_fan && index == 0 ? 0 : length - kept_count_ + index]));
+    for (u32 index = 0; index < kept_count_; ++index)
+        kept_[index] = mesh.vertex(vertex_of(mesh.corners[is_fan && index == 0 ? 0 : length - kept_count_ + index]));
     if (is_list) return mesh.resize_triangles(length / 3);
 
     sequence_.swap(mesh.corners);

@@ -13,9 +13,9 @@ public:
         odd_ = false;
     }
 
-    /// The first `length` of the mesh's corners are the sequence, and are replaced by the triangles'. Vertices of earlier
-    /// draws are appended to the mesh.
-    void assemble(Topology topology, u32 length, Mesh& mesh);
+    /// The first `length` of the mesh's corners are the sequence, and are replaced by the triangles'. Vertices of
+    /// earlier draws are appended to the mesh.
+    void assemble(Topology topology, u32 length, ShadedMesh& mesh);
 
 private:
     std::array<Vertex, 2> kept_{};

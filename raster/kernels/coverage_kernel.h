@@ -27,7 +27,8 @@ HWY_INLINE EdgeVector small_edge(const SnappedTriangles& triangles, IntMask cloc
     const Ints dx = run(triangles.x);
     const Ints dy = run(triangles.y);
     const IntMask owns_its_points = Or(dy < ints(0), And(dy == ints(0), dx > ints(0)));
-    const Ints value = dx * (hn::ShiftLeft<8>(row) + ints(128) - triangles.y[k]) - dy * (hn::ShiftLeft<8>(column) + ints(128) - triangles.x[k]);
+    const Ints value = dx * (hn::ShiftLeft<8>(row) + ints(128) - triangles.y[k]) -
+                       dy * (hn::ShiftLeft<8>(column) + ints(128) - triangles.x[k]);
     return {value + IfThenZeroElse(owns_its_points, ints(-1)), hn::ShiftLeft<8>(Neg(dy)), hn::ShiftLeft<8>(dx),
             ((dx ^ dy) | (dx & ints(4 * 256 - 1))) == ints(0)};
 }
@@ -40,13 +41,15 @@ struct SmallCoverage {
     bool one_block = true;
 };
 
-HWY_INLINE void find_small_coverage(const SnappedTriangles& triangles, const PixelBox& box, u32 lanes, SmallCoverage& coverage) {
+HWY_INLINE void find_small_coverage(const SnappedTriangles& triangles, const RasterBox& box, u32 lanes,
+                                    SmallCoverage& coverage) {
     constexpr i32 kExactExtent = 1 << 14;
     const PixelSpans columns = pixel_spans(triangles.x, box.x);
     const PixelSpans rows = pixel_spans(triangles.y, box.y);
     lanes &= bits_of((columns.length | rows.length) > ints(-1));
     coverage.large = lanes;
-    coverage.small = lanes & bits_of(And((columns.length | rows.length) < ints(kSmallSide), (columns.extent | rows.extent) < ints(kExactExtent)));
+    coverage.small = lanes & bits_of(And((columns.length | rows.length) < ints(kSmallSide),
+                                         (columns.extent | rows.extent) < ints(kExactExtent)));
     if (coverage.small == 0) return;
 
     const IntMask clockwise = for_ints(doubled_area(triangles) < floats(0));
@@ -91,8 +94,9 @@ HWY_INLINE void find_small_coverage(const SnappedTriangles& triangles, const Pix
 }
 
 template <u32 Blocks>
-HWY_INLINE void queue_small_triangles(const DrawJob& job, const SmallCoverage& coverage, u32 lanes, const i32* numbers, Workspace& work) {
-    Batch& batch = work.batch;
+HWY_INLINE void queue_small_triangles(const DrawJob& job, const SmallCoverage& coverage, u32 lanes, const i32* numbers,
+                                      Workspace& work) {
+    FragmentBatch& batch = work.batch;
     while (lanes != 0) {
         u32 size = batch.size;
         u32 slot = batch.slots;
@@ -102,7 +106,8 @@ HWY_INLINE void queue_small_triangles(const DrawJob& job, const SmallCoverage& c
 #pragma GCC unroll 4
             for (u32 block = 0; block < Blocks; ++block) {
                 const u32 covered = static_cast<u32>(coverage.blocks[block / 2][lane]) >> (block % 2 * kBlockPixels);
-                const i32 corner = coverage.corners[lane] + fragment_at(static_cast<i32>(block % 2 * 4), static_cast<i32>(block / 2 * 4), slot);
+                const i32 corner = coverage.corners[lane] +
+                                   fragment_at(static_cast<i32>(block % 2 * 4), static_cast<i32>(block / 2 * 4), slot);
                 size += expand_block(kBlockOrders[0], covered, corner, &batch.fragments[size]);
             }
         }
@@ -112,11 +117,12 @@ HWY_INLINE void queue_small_triangles(const DrawJob& job, const SmallCoverage& c
     }
 }
 
-inline void cover_triangles(const DrawJob& job, const PixelBox& box, const TriangleList& list, Workspace& work) {
+inline void cover_triangles(const DrawJob& job, const RasterBox& box, const TriangleList& list, Workspace& work) {
     SmallCoverage coverage{};
     for (u32 i = 0; i < list.size && work.totals.fragments <= job.fragment_limit; i += kLanes) {
         const i32* numbers = &list.numbers[i];
-        const SnappedTriangles triangles = load_triangles(job.mesh, [=](u32 lane) HWY_ATTR { return static_cast<u32>(numbers[lane]); });
+        const SnappedTriangles triangles =
+            load_triangles(job.mesh, [=](u32 lane) HWY_ATTR { return static_cast<u32>(numbers[lane]); });
         find_small_coverage(triangles, box, lanes_below(list.size, i), coverage);
         // In submission order: each run of small triangles, then the large one that ends it.
         for (u32 small = coverage.small, large = coverage.large;; large &= large - 1) {

@@ -21,12 +21,12 @@ HWY_INLINE void store_varying(Floats first, Floats second, Floats third, Varying
 }
 
 /// Notes the batch's triangle if it has just one, and returns whether that one was noted before.
-HWY_INLINE bool is_set_up(const Batch& batch, u32& triangle) {
+HWY_INLINE bool is_set_up(const FragmentBatch& batch, u32& triangle) {
     const u32 before = std::exchange(triangle, batch.slots == 1 ? batch.triangles[0] : TriangleTables::kNoTriangle);
     return batch.slots == 1 && before == triangle;
 }
 
-inline void set_up_geometry(const Mesh& mesh, const Batch& batch, TriangleTables& tables) {
+inline void set_up_geometry(const ShadedMesh& mesh, const FragmentBatch& batch, TriangleTables& tables) {
     if (is_set_up(batch, tables.geometry_of)) return;
     for (IntPlane& corners : tables.corners) store(ints(0), &corners[batch.slots]);
     const u32* all_corners = mesh.corners.data();
@@ -41,7 +41,8 @@ inline void set_up_geometry(const Mesh& mesh, const Batch& batch, TriangleTables
         const FourFloats a = load_rows_at(window, &tables.corners[0][slot]);
         const FourFloats b = load_rows_at(window, &tables.corners[1][slot]);
         const FourFloats c = load_rows_at(window, &tables.corners[2][slot]);
-        const Floats scale = floats(256) / doubled_area({{to_ints(a[0]), to_ints(b[0]), to_ints(c[0])}, {to_ints(a[1]), to_ints(b[1]), to_ints(c[1])}});
+        const Floats scale = floats(256) / doubled_area({{to_ints(a[0]), to_ints(b[0]), to_ints(c[0])},
+                                                         {to_ints(a[1]), to_ints(b[1]), to_ints(c[1])}});
         store((a[0] - floats(128)) * floats(1.0F / 256), &tables.origin[0][slot]);
         store((a[1] - floats(128)) * floats(1.0F / 256), &tables.origin[1][slot]);
         store((c[1] - a[1]) * scale, &tables.gradients[0][0][slot]);
@@ -63,7 +64,8 @@ HWY_INLINE void align_quaternions(const FourFloats& first, IntMask uncut, FourFl
     for (Floats& component : other) component = Xor(component, sign);
 }
 
-inline void set_up_attributes(const DrawPlan& plan, const Mesh& mesh, const Batch& batch, TriangleTables& tables) {
+inline void set_up_attributes(const DrawPlan& plan, const ShadedMesh& mesh, const FragmentBatch& batch,
+                              TriangleTables& tables) {
     if (is_set_up(batch, tables.attributes_of)) return;
     for (u32 rows = plan.attribute_rows; rows != 0; rows &= rows - 1) {
         const u32 row = lowest_bit(rows);
@@ -78,7 +80,8 @@ inline void set_up_attributes(const DrawPlan& plan, const Mesh& mesh, const Batc
                 align_quaternions(a, uncut, c);
             }
 #pragma GCC unroll 4
-            for (u32 axis = 0; axis < 4; ++axis) store_varying(a[axis], b[axis], c[axis], tables.attributes[row][axis], slot);
+            for (u32 axis = 0; axis < 4; ++axis)
+                store_varying(a[axis], b[axis], c[axis], tables.attributes[row][axis], slot);
         }
     }
 }
@@ -89,7 +92,8 @@ class BySlot {
 public:
     HWY_INLINE explicit BySlot(const i32* fragments)
         : first_(OneTriangle ? 0 : static_cast<u32>(fragments[0]) >> kFragmentSlotShift),
-          lanes_(IndicesFromVec(kFloats, (hn::ShiftRight<kFragmentSlotShift>(load(fragments)) - words(first_)) & words(kLanes - 1))) {}
+          lanes_(IndicesFromVec(
+              kFloats, (hn::ShiftRight<kFragmentSlotShift>(load(fragments)) - words(first_)) & words(kLanes - 1))) {}
 
     HWY_INLINE Floats operator()(const FloatPlane& table) const {
         if constexpr (OneTriangle) return floats(table[0]);
@@ -116,7 +120,9 @@ HWY_INLINE void for_each_vector(const Fragments fragments, const Visit& visit) {
 }
 
 HWY_INLINE Ints columns_of(Ints fragments) { return field<0, kFragmentRowShift>(fragments); }
-HWY_INLINE Ints rows_of(Ints fragments) { return field<kFragmentRowShift, kFragmentSlotShift - kFragmentRowShift>(fragments); }
+HWY_INLINE Ints rows_of(Ints fragments) {
+    return field<kFragmentRowShift, kFragmentSlotShift - kFragmentRowShift>(fragments);
+}
 
 /// The weights of the second and third corner on the screen.
 struct ScreenWeights {
@@ -135,14 +141,16 @@ struct ScreenWeights {
     template <class Slots>
     [[nodiscard]] HWY_INLINE Floats w(const TriangleTables& tables, const Slots& by_slot) const {
         const Floats first = by_slot(tables.inverse_w[0]);
-        return floats(1) / (first + (second * (by_slot(tables.inverse_w[1]) - first) + third * (by_slot(tables.inverse_w[2]) - first)));
+        return floats(1) / (first + (second * (by_slot(tables.inverse_w[1]) - first) +
+                                     third * (by_slot(tables.inverse_w[2]) - first)));
     }
 };
 
 inline void find_depths(const DepthMap map, const Fragments fragments, Workspace& work) {
     for_each_vector(fragments, [&](u32 i, const auto& by_slot) HWY_ATTR {
         const ScreenWeights weights(work.tables, by_slot, load(fragments.words + i));
-        Floats depth = by_slot(work.tables.depth, weights.second, weights.third) * floats(map.scale) + floats(map.offset);
+        Floats depth =
+            by_slot(work.tables.depth, weights.second, weights.third) * floats(map.scale) + floats(map.offset);
         if (map.w_buffer) depth *= weights.w(work.tables, by_slot);
         store(clamp(depth, 0, 1), &work.depth[i]);
     });
@@ -164,7 +172,8 @@ inline void find_weights(SamplePoint point, const Fragments fragments, Workspace
 
 /// Calls `take(axis, i, value)` for each of `Axes` varyings.
 template <u32 Axes, class Take>
-HWY_INLINE void evaluate_varyings(const Varying* varyings, SamplePoint point, const Fragments fragments, const Workspace& work, const Take& take) {
+HWY_INLINE void evaluate_varyings(const Varying* varyings, SamplePoint point, const Fragments fragments,
+                                  const Workspace& work, const Take& take) {
     for_each_vector(fragments, [&](u32 i, const auto& by_slot) HWY_ATTR {
         const Floats second = load(&work.weights[point][0][i]);
         const Floats third = load(&work.weights[point][1][i]);
@@ -174,15 +183,18 @@ HWY_INLINE void evaluate_varyings(const Varying* varyings, SamplePoint point, co
 }
 
 template <u32 Axes>
-void interpolate(const Varying* varyings, SamplePoint point, const Fragments fragments, const Workspace& work, FloatPlane* planes) {
-    evaluate_varyings<Axes>(varyings, point, fragments, work, [=](u32 axis, u32 i, Floats value) HWY_ATTR { store(value, &planes[axis][i]); });
+void interpolate(const Varying* varyings, SamplePoint point, const Fragments fragments, const Workspace& work,
+                 FloatPlane* planes) {
+    evaluate_varyings<Axes>(varyings, point, fragments, work,
+                            [=](u32 axis, u32 i, Floats value) HWY_ATTR { store(value, &planes[axis][i]); });
 }
 
 inline void interpolate_color(const Fragments fragments, Workspace& work) {
     ColorPlanes& color = work.color_of(CombinerSource::VertexColor);
-    evaluate_varyings<4>(work.tables.attributes[kColorRow].data(), kAtFragment, fragments, work, [&](u32 channel, u32 i, Floats value) HWY_ATTR {
-        store_channel(to_ints(clamp(value * floats(256), 0, 255)), &color[channel][i]);
-    });
+    evaluate_varyings<4>(work.tables.attributes[kColorRow].data(), kAtFragment, fragments, work,
+                         [&](u32 channel, u32 i, Floats value) HWY_ATTR {
+                             store_channel(to_ints(clamp(value * floats(256), 0, 255)), &color[channel][i]);
+                         });
 }
 
 }  // namespace pica200::HWY_NAMESPACE

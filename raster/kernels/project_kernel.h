@@ -18,9 +18,10 @@ HWY_INLINE Floats snap_to_grid(Floats normalised, float half_size, i32 start) {
 
 HWY_INLINE Ints find_outcodes(const RasterState& state, const FourFloats& position) {
     const auto& [x, y, z, w] = position;
-    const auto bit = [](FloatMask outside, u32 plane) HWY_ATTR { return IfThenElseZero(for_ints(outside), words(1U << plane)); };
-    Ints codes = bit(x > w, kRightPlane) | bit(x < Neg(w), kLeftPlane) | bit(y > w, kTopPlane) | bit(y < Neg(w), kBottomPlane) |
-                 bit(z > floats(0), kFarPlane) | bit(z < Neg(w), kNearPlane);
+    const auto bit = [](FloatMask outside, u32 plane)
+                         HWY_ATTR { return IfThenElseZero(for_ints(outside), words(1U << plane)); };
+    Ints codes = bit(x > w, kRightPlane) | bit(x < Neg(w), kLeftPlane) | bit(y > w, kTopPlane) |
+                 bit(y < Neg(w), kBottomPlane) | bit(z > floats(0), kFarPlane) | bit(z < Neg(w), kNearPlane);
     if (state.clip_plane_enabled) {
         const auto& [a, b, c, d] = state.clip_plane;
         codes |= bit(floats(a) * x + floats(b) * y + floats(c) * z + floats(d) * w < floats(0), kUserPlane);
@@ -31,10 +32,11 @@ HWY_INLINE Ints find_outcodes(const RasterState& state, const FourFloats& positi
 }
 
 /// Returns the outcodes.
-HWY_INLINE Ints project(const RasterState& state, const FourFloats& position, u32 vertex, Mesh& mesh) {
+HWY_INLINE Ints project(const RasterState& state, const FourFloats& position, u32 vertex, ShadedMesh& mesh) {
     const auto& [x, y, z, w] = position;
     const Viewport& viewport = state.viewport;
-    store_rows({snap_to_grid(x / w, viewport.half_width, viewport.x), snap_to_grid(y / w, viewport.half_height, viewport.y), z / w, floats(1) / w},
+    store_rows({snap_to_grid(x / w, viewport.half_width, viewport.x),
+                snap_to_grid(y / w, viewport.half_height, viewport.y), z / w, floats(1) / w},
                &mesh.rows[kWindowRow][vertex]);
     const hn::Rebind<u8, hn::ScalableTag<i32>> narrow;
     const Ints codes = find_outcodes(state, position);
@@ -62,7 +64,8 @@ HWY_INLINE u32 limit_color(FourFloats& color) {
 
 /// `load_row(row, i)` gives the rows of a vector of vertices, counted from `first`.
 template <class LoadRow>
-HWY_INLINE VertexSummary finish_vertices(const RasterState& state, u32 first, u32 count, Mesh& mesh, const LoadRow& load_row) {
+HWY_INLINE VertexSummary finish_vertices(const RasterState& state, u32 first, u32 count, ShadedMesh& mesh,
+                                         const LoadRow& load_row) {
     Ints outcodes = ints(0);
     u32 negative = 0;
     for (u32 row = 0; row < kShadedRows; ++row) {
@@ -70,7 +73,8 @@ HWY_INLINE VertexSummary finish_vertices(const RasterState& state, u32 first, u3
         Row* rows = mesh.rows[row].data() + first;
         for (u32 i = 0; i < count; i += kLanes) {
             FourFloats value = load_row(row, i);
-            if (row == kPositionRow) outcodes |= IfThenElseZero(mask_of(lanes_below(count, i)), project(state, value, first + i, mesh));
+            if (row == kPositionRow)
+                outcodes |= IfThenElseZero(mask_of(lanes_below(count, i)), project(state, value, first + i, mesh));
             if (row == kColorRow) negative |= limit_color(value) & lanes_below(count, i);
             store_rows(value, rows + i);
         }
@@ -78,14 +82,15 @@ HWY_INLINE VertexSummary finish_vertices(const RasterState& state, u32 first, u3
     return {bits_of_any_lane(outcodes), negative != 0};
 }
 
-inline VertexSummary store_vertices(const RasterState& state, const VertexPlanes& planes, u32 first, u32 count, Mesh& mesh) {
+inline VertexSummary store_vertices(const RasterState& state, const VertexPlanes& planes, u32 first, u32 count,
+                                    ShadedMesh& mesh) {
     return finish_vertices(state, first, count, mesh, [&](u32 row, u32 i) HWY_ATTR {
         const auto& [x, y, z, w] = planes[row];
         return FourFloats{load(x + i), load(y + i), load(z + i), load(w + i)};
     });
 }
 
-inline VertexSummary project_vertices(const RasterState& state, u32 first, Mesh& mesh) {
+inline VertexSummary project_vertices(const RasterState& state, u32 first, ShadedMesh& mesh) {
     return finish_vertices(state, first, mesh.vertex_count - first, mesh, [&](u32 row, u32 i) HWY_ATTR {
         return load_rows([rows = &mesh.rows[row][first + i]](u32 lane) HWY_ATTR { return rows + lane; });
     });

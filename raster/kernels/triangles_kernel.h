@@ -13,7 +13,7 @@ struct SnappedTriangles {
 };
 
 template <class TriangleOf>
-HWY_INLINE SnappedTriangles load_triangles(const Mesh& mesh, const TriangleOf& triangle_of) {
+HWY_INLINE SnappedTriangles load_triangles(const ShadedMesh& mesh, const TriangleOf& triangle_of) {
     const auto* window = reinterpret_cast<const u8*>(mesh.rows[kWindowRow].data());
     const u32* corners = mesh.corners.data();
     const auto corner = [&](u32 k) HWY_ATTR {

@@ -112,7 +112,7 @@ ShaderEntry Declarations::entry() const {
 
 void Declarations::read_alias(Scanner& scanner) {
     const Word name = scanner.identifier("a name");
-    const Operand meaning = aliases_.read_operand(scanner);
+    const AssemblyOperand meaning = aliases_.read_operand(scanner);
     if (meaning.index != IndexRegister::None) meaning.place.fail("an alias cannot have an index register");
     aliases_.define(name, meaning);
 }
@@ -167,7 +167,7 @@ void Declarations::read_output(Scanner& scanner) {
     if (scanner.at_end()) {
         output.number = lowest_unused(entry_.output_mask(), RegisterKind::Output, place);
     } else {
-        const Operand operand = aliases_.read_operand(scanner, {RegisterKind::Output}, "an o register");
+        const AssemblyOperand operand = aliases_.read_operand(scanner, {RegisterKind::Output}, "an o register");
         output.number = operand.where.number;
         output.mask = mask_of(operand.swizzle);
     }
@@ -196,7 +196,7 @@ void Declarations::read_geometry_mode(Scanner& scanner, const Place& place) {
     if (input.mode == GeometryInput::Variable)
         input.full_vertices = static_cast<u8>(scanner.decimal("the number of full vertices", 255));
     if (input.mode == GeometryInput::Fixed) {
-        const Operand storage = read_uniform();
+        const AssemblyOperand storage = read_uniform();
         if (storage.where.number >= first_free) storage.place.fail("the vertices must be stored below the uniforms");
         input.first_uniform = static_cast<u8>(storage.where.number);
         input.fixed_vertices = static_cast<u8>(read_count(scanner, "the number of vertices"));

@@ -24,7 +24,7 @@ Opcode opcode_named(const Word& word) {
 }
 
 /// The operands decide between twins, whichever of the two was written.
-Opcode choose_twin(Opcode opcode, std::span<const Operand> sources) {
+Opcode choose_twin(Opcode opcode, std::span<const AssemblyOperand> sources) {
     for (const auto& [plain, inverted] : kInversions) {
         if (opcode != plain && opcode != inverted) continue;
         return sources.back().is_uniform() && !sources[sources.size() - 2].is_uniform() ? inverted : plain;
@@ -32,12 +32,12 @@ Opcode choose_twin(Opcode opcode, std::span<const Operand> sources) {
     return opcode;
 }
 
-void set_sources(Statement& statement, std::span<const Operand> sources) {
+void set_sources(Statement& statement, std::span<const AssemblyOperand> sources) {
     Instruction& instruction = statement.instruction;
     instruction.opcode = choose_twin(instruction.opcode, sources);
-    const Operand* input = nullptr;
+    const AssemblyOperand* input = nullptr;
     for (u32 i = 0; i < sources.size(); ++i) {
-        const Operand& source = sources[i];
+        const AssemblyOperand& source = sources[i];
         if (source.is_uniform() && i != instruction.wide_source()) {
             source.place.fail(
                 fmt::format("source {} of this {} cannot be a uniform", i + 1, mnemonic(instruction.opcode)),
@@ -75,7 +75,7 @@ ShaderComparison read_comparison(Scanner& scanner) {
 
 void read_arithmetic(Statement& statement, Scanner& scanner, const Aliases& aliases) {
     Instruction& instruction = statement.instruction;
-    std::vector<Operand> sources;
+    std::vector<AssemblyOperand> sources;
     const auto read_source = [&] {
         sources.push_back(aliases.read_operand(scanner,
                                                {RegisterKind::Input, RegisterKind::Temporary, RegisterKind::Float},
@@ -87,8 +87,8 @@ void read_arithmetic(Statement& statement, Scanner& scanner, const Aliases& alia
     } else if (instruction.opcode == Opcode::Mova) {
         statement.operands.write_mask = read_address_mask(scanner);
     } else {
-        const Operand destination = aliases.read_operand(scanner, {RegisterKind::Output, RegisterKind::Temporary},
-                                                         "an o or r register as the destination");
+        const AssemblyOperand destination = aliases.read_operand(
+            scanner, {RegisterKind::Output, RegisterKind::Temporary}, "an o or r register as the destination");
         instruction.destination = destination.code();
         statement.operands.write_mask = mask_of(destination.swizzle);
     }
@@ -105,8 +105,9 @@ void read_flow(Statement& statement, Scanner& scanner, const Aliases& aliases) {
     const Opcode opcode = instruction.opcode;
     if (opcode == Jmpu && scanner.accept('!')) instruction.count = 1;
     if (instruction.format() == InstructionFormat::UniformFlow) {
-        const Operand uniform = opcode == Loop ? aliases.read_operand(scanner, {RegisterKind::Integer}, "an i register")
-                                               : aliases.read_operand(scanner, {RegisterKind::Boolean}, "a b register");
+        const AssemblyOperand uniform = opcode == Loop
+                                            ? aliases.read_operand(scanner, {RegisterKind::Integer}, "an i register")
+                                            : aliases.read_operand(scanner, {RegisterKind::Boolean}, "a b register");
         instruction.uniform = static_cast<u8>(uniform.where.number);
     } else if (opcode != Call) {
         instruction.condition = read_condition(scanner);

@@ -37,7 +37,7 @@ IndexRegister read_index_register(Scanner& scanner) {
     word.place.fail(fmt::format("\"{}\" cannot be an index", name), "use a number, a0.x, a0.y or aL");
 }
 
-void read_index(Scanner& scanner, Operand& operand) {
+void read_index(Scanner& scanner, AssemblyOperand& operand) {
     if (!scanner.at_digit()) {
         operand.index = read_index_register(scanner);
         if (!operand.is_uniform()) operand.place.fail("only a float uniform can be indexed by a register");
@@ -71,7 +71,7 @@ bool accept_operator(Scanner& scanner, char symbol) {
 
 }  // namespace
 
-u8 Operand::code() const {
+u8 AssemblyOperand::code() const {
     const u32 first = is_uniform() ? kFirstUniform : where.kind == RegisterKind::Temporary ? kFirstTemporary : 0;
     return static_cast<u8>(first + where.number);
 }
@@ -113,17 +113,17 @@ FlagCondition read_condition(Scanner& scanner) {
     return condition;
 }
 
-void Aliases::define(const Word& name, const Operand& meaning) {
+void Aliases::define(const Word& name, const AssemblyOperand& meaning) {
     if (parse_register(name.text))
         name.place.fail(fmt::format("\"{}\" looks like a register", name.text), "choose another name");
     if (!meanings_.emplace(name.text, meaning).second)
         name.place.fail(fmt::format("\"{}\" is already defined", name.text));
 }
 
-Operand Aliases::read_operand(Scanner& scanner) const {
+AssemblyOperand Aliases::read_operand(Scanner& scanner) const {
     const Place place = scanner.place();
     const bool negate = scanner.accept('-');
-    Operand operand = look_up(scanner.identifier("a register"));
+    AssemblyOperand operand = look_up(scanner.identifier("a register"));
     operand.place = place;
     operand.negate = operand.negate != negate;
     if (scanner.accept('[')) read_index(scanner, operand);
@@ -134,15 +134,15 @@ Operand Aliases::read_operand(Scanner& scanner) const {
     return operand;
 }
 
-Operand Aliases::read_operand(Scanner& scanner, std::initializer_list<RegisterKind> files,
-                              std::string_view what) const {
-    const Operand operand = read_operand(scanner);
+AssemblyOperand Aliases::read_operand(Scanner& scanner, std::initializer_list<RegisterKind> files,
+                                      std::string_view what) const {
+    const AssemblyOperand operand = read_operand(scanner);
     if (std::find(files.begin(), files.end(), operand.where.kind) == files.end())
         operand.place.fail(fmt::format("expected {}, not {}", what, operand.where.name()));
     return operand;
 }
 
-Operand Aliases::look_up(const Word& name) const {
+AssemblyOperand Aliases::look_up(const Word& name) const {
     if (const auto found = meanings_.find(name.text); found != meanings_.end()) return found->second;
     if (const auto where = parse_register(name.text)) {
         require_existing(*where, name.place);

@@ -8,7 +8,7 @@
 
 namespace pica200::assembler {
 
-struct Operand {
+struct AssemblyOperand {
     ShaderRegister where;
     IndexRegister index = IndexRegister::None;
     bool negate = false;
@@ -31,16 +31,17 @@ FlagCondition read_condition(Scanner& scanner);
 /// The names that one source file gives to registers.
 class Aliases {
 public:
-    void define(const Word& name, const Operand& meaning);
+    void define(const Word& name, const AssemblyOperand& meaning);
 
-    Operand read_operand(Scanner& scanner) const;
+    AssemblyOperand read_operand(Scanner& scanner) const;
     /// An operand that must be in one of `files`; `what` describes those.
-    Operand read_operand(Scanner& scanner, std::initializer_list<RegisterKind> files, std::string_view what) const;
+    AssemblyOperand read_operand(Scanner& scanner, std::initializer_list<RegisterKind> files,
+                                 std::string_view what) const;
 
 private:
-    [[nodiscard]] Operand look_up(const Word& name) const;
+    [[nodiscard]] AssemblyOperand look_up(const Word& name) const;
 
-    std::map<std::string_view, Operand> meanings_;
+    std::map<std::string_view, AssemblyOperand> meanings_;
 };
 
 }  // namespace pica200::assembler
