@@ -58,7 +58,7 @@ public:
         refuse_unwritable_outputs();
 
         CaseRunner runner(gpu_options_.isa);
-        SuiteResult result{.suite = file_, .orphans = find_orphans(suite)};
+        SuiteResult result{.suite = file_, .orphans = find_orphans(suite), .selection = selection_};
         {
             ProgressBar progress("Testing", cases.size());
             result.cases = runner.run(cases, update_, [&] { progress.advance(); });
@@ -116,7 +116,7 @@ private:
         if (std::ranges::any_of(result.cases, can_accept)) {
             say(report_.empty() ? "To see the pictures, add --report FOLDER"
                                 : "To see the pictures, open " + report_.string());
-            say("To accept them: " + accept_command(file_));
+            say("To accept them: " + accept_command(file_, selection_));
         }
         say(fmt::format("{} in {:.2f} s", describe_totals(result), result.seconds));
     }

@@ -50,7 +50,7 @@ std::string junit_case(const CaseResult& result, const Path& suite) {
     if (!result.fails()) return xml + "/>\n";
     std::string text = describe_case(result);
     const std::string message = text.substr(0, text.find('\n'));
-    if (can_accept(result)) text += "\nTo accept it: " + accept_command(suite, result.test);
+    if (can_accept(result)) text += "\nTo accept it: " + accept_command(suite, {.names = {result.test->name}});
     return fmt::format("{0}>\n      <{1} type=\"{2}\" message=\"{3}\">{4}</{1}>\n    </testcase>\n", xml,
                        result.verdict == Verdict::Broken ? "error" : "failure", enum_name(result.verdict),
                        escape_markup(message), escape_markup(text));
@@ -89,9 +89,13 @@ bool can_accept(const CaseResult& result) {
     });
 }
 
-std::string accept_command(const Path& suite, const TestCase* test) {
-    const std::string command = fmt::format("pica200 test {} --update", shell_word(suite.string()));
-    return test == nullptr ? command : fmt::format("{} --case={}", command, shell_word(test->name));
+std::string accept_command(const Path& suite, const CaseSelection& selection) {
+    std::string command = fmt::format("pica200 test {} --update", shell_word(suite.string()));
+    for (const std::string& name : selection.names) command += " --case=" + shell_word(name);
+    for (const std::string& pattern : selection.patterns) command += " --filter=" + shell_word(pattern);
+    for (const std::string& pattern : selection.excluded) command += " --exclude=" + shell_word(pattern);
+    if (selection.shard_count > 1) command += fmt::format(" --shard {}/{}", selection.shard, selection.shard_count);
+    return command;
 }
 
 Json results_as_json(const SuiteResult& result) {

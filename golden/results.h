@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pica200/golden/run.h"
+#include "pica200/golden/selection.h"
 
 namespace pica200 {
 
@@ -9,6 +10,7 @@ struct SuiteResult {
     Path suite;
     std::vector<CaseResult> cases;
     std::vector<Path> orphans;
+    CaseSelection selection;
     double seconds = 0;
 
     [[nodiscard]] std::size_t count(Verdict verdict) const;
@@ -23,8 +25,8 @@ std::string describe_case(const CaseResult& result);
 /// Whether --update would change a golden of this case.
 bool can_accept(const CaseResult& result);
 
-/// A shell command that accepts the changes of one case, or of all.
-std::string accept_command(const Path& suite, const TestCase* test = nullptr);
+/// A shell command that accepts the changes of the selected cases, and no others.
+std::string accept_command(const Path& suite, const CaseSelection& selection);
 
 Json results_as_json(const SuiteResult& result);
 std::string results_as_junit(const SuiteResult& result);

@@ -31,7 +31,7 @@ if(TARGET test_cli)
     target_compile_definitions(test_cli PRIVATE PICA200_PROGRAM="$<TARGET_FILE:pica200>")
 endif()
 
-if(NOT PICA200_CHIP_ONLY AND EXISTS ${PROJECT_SOURCE_DIR}/pica/gpu.cpp)
+if(NOT PICA200_CHIP_ONLY)
     add_subdirectory(fuzz)
 endif()
 

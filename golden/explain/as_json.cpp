@@ -7,8 +7,10 @@ namespace {
 
 Json vector_as_json(const std::array<float, 3>& v) { return Json::array({v[0], v[1], v[2]}); }
 
-Json stored_as_json(const StoredPixel& pixel) {
-    return Json::object({{"color", color_as_json(pixel.color)}, {"depth", pixel.depth}, {"stencil", pixel.stencil}});
+Json stored_as_json(const StoredPixel& pixel, const MergerState& merger) {
+    return Json::object({{"color", writes_color(merger) ? color_as_json(pixel.color) : Json()},
+                         {"depth", pixel.depth},
+                         {"stencil", pixel.stencil}});
 }
 
 Json texels_as_json(const FragmentRecord& record) {
@@ -79,8 +81,8 @@ Json fragment_as_json(const ExplainedFragment& fragment, std::size_t sample) {
                          {"tests", tests},
                          {"rejected_by", passed ? Json() : Json(enum_name(record.outcome))},
                          {"blend", passed ? Json(blend_equation(record.merger)) : Json()},
-                         {"before", stored_as_json(record.before)},
-                         {"after", stored_as_json(record.after)}});
+                         {"before", stored_as_json(record.before, record.merger)},
+                         {"after", stored_as_json(record.after, record.merger)}});
 }
 
 }  // namespace

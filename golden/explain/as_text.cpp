@@ -68,9 +68,13 @@ private:
     void add_stages() {
         for (std::size_t number = 0; number < record_.stages.size(); ++number) {
             const StageRecord& stage = record_.stages[number];
-            const std::string label = fmt::format("stage {}", number);
-            if (passes_on(stage.stage)) {
+            std::size_t end = number;
+            while (end < kStageCount && passes_on(record_.stages[end].stage)) ++end;
+            const std::string label =
+                end > number + 1 ? fmt::format("stages {}-{}", number, end - 1) : fmt::format("stage {}", number);
+            if (end > number) {
                 row(label, "previous = " + describe_color(stage.result));
+                number = end - 1;
                 continue;
             }
             row(label, "rgb = " + rgb_equation(stage));
@@ -85,8 +89,8 @@ private:
         for (const TestStep& step : test_steps(record_))
             row(fmt::format("{} test", step.name),
                 fmt::format("{}: {}", step.condition, step.passed ? "passes" : "fails"));
-        if (record_.outcome == FragmentOutcome::Passed) {
-            row("blend", blend_equation(record_.merger));
+        if (record_.outcome == FragmentOutcome::Passed) row("blend", blend_equation(record_.merger));
+        if (record_.outcome == FragmentOutcome::Passed && writes_color(record_.merger)) {
             row("", fmt::format("source {} on stored {} = {}", describe_color(record_.color),
                                 describe_color(before.color), describe_color(after.color)));
         }

@@ -89,14 +89,16 @@ std::vector<TestStep> test_steps(const FragmentRecord& record) {
     return steps;
 }
 
+bool writes_color(const MergerState& merger) { return merger.write_channel != std::array<bool, 4>{}; }
+
 std::string blend_equation(const MergerState& merger) {
+    if (!writes_color(merger)) return "colour is not written";
     if (merger.mode != MergerMode::Normal) return fmt::format("the {} mode", enum_name(merger.mode));
     std::string text = merger.blend ? blend_function_text(merger.rgb) : "logic operation " + enum_name(merger.logic_op);
     if (merger.blend && merger.alpha != merger.rgb) text += "; for alpha, " + blend_function_text(merger.alpha);
     std::string written;
     for (std::size_t channel = 0; channel < 4; ++channel)
         if (merger.write_channel[channel]) written += "rgba"[channel];
-    if (written.empty()) return "colour is not written";
     return written.size() == 4 ? text : fmt::format("{}; writes only {}", text, written);
 }
 

@@ -21,6 +21,9 @@ struct TestStep {
 /// The tests that are on, up to the one that rejected the fragment.
 std::vector<TestStep> test_steps(const FragmentRecord& record);
 
+/// A draw that writes no channel does not read the colour buffer either, so its records hold no stored colour.
+bool writes_color(const MergerState& merger);
+
 /// How the fragment met the stored colour: "source * src-alpha + stored * one-minus-src-alpha".
 std::string blend_equation(const MergerState& merger);
 

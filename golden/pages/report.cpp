@@ -125,7 +125,8 @@ std::string entry_markup(const ReportEntry& entry, const Path& suite) {
         "\n",
         name, short_measure(entry.comparison()), tone, enum_name(result.verdict), data,
         result.verdict == Verdict::Passed ? "It matches its golden." : escape_markup(describe_case(result)),
-        can_accept(result) ? command_markup("Accept this", accept_command(suite, result.test)) : "", entry.evidence);
+        can_accept(result) ? command_markup("Accept this", accept_command(suite, {.names = {result.test->name}})) : "",
+        entry.evidence);
 }
 
 std::string orphans_markup(const std::vector<Path>& orphans) {
@@ -149,8 +150,9 @@ std::string report_page(const SuiteResult& result, CaseRunner& runner, std::size
 )",
         escape_markup(result.suite.string()), fails ? "bad" : "good", describe_totals(result), result.seconds,
         orphans_markup(result.orphans),
-        std::ranges::any_of(result.cases, can_accept) ? command_markup("Accept all", accept_command(result.suite))
-                                                      : "");
+        std::ranges::any_of(result.cases, can_accept)
+            ? command_markup("Accept all", accept_command(result.suite, result.selection))
+            : "");
     for (ReportEntry& entry : entries) body += entry_markup(std::exchange(entry, {}), result.suite);
     body += fmt::format("</ul></nav>\n<main id=\"detail\"></main>\n{}", kReportViewer);
     return html_page("report", fmt::format("{}: {}", result.suite.filename().string(), describe_totals(result)), body);

@@ -81,8 +81,13 @@ function drawPicture(context, role) {
     const picture = view.pictures.get(role)?.canvas;
     if (!picture) return;
     const corner = cornerIn(context.canvas);
+    const place = /** @type {const} */ ([corner.x, corner.y, picture.width * view.zoom, picture.height * view.zoom]);
+    // The pane's chequered background shows through the picture alone.
+    context.fillStyle = getComputedStyle(document.body).backgroundColor;
+    context.fillRect(0, 0, context.canvas.clientWidth, context.canvas.clientHeight);
+    context.clearRect(...place);
     context.imageSmoothingEnabled = view.zoom < 1;
-    context.drawImage(picture, corner.x, corner.y, picture.width * view.zoom, picture.height * view.zoom);
+    context.drawImage(picture, ...place);
 }
 
 function drawSlider(/** @type {CanvasRenderingContext2D} */ context) {
@@ -92,7 +97,6 @@ function drawSlider(/** @type {CanvasRenderingContext2D} */ context) {
     context.save();
     context.rect(edge, 0, width - edge, height);
     context.clip();
-    context.clearRect(0, 0, width, height);
     drawPicture(context, "Result");
     context.restore();
     context.fillStyle = "#2f7bf0";
@@ -267,7 +271,10 @@ window.onresize = draw;
 const search = byId("search");
 search.oninput = () => {
     const wanted = search.value.toLowerCase();
-    for (const entry of entries) entry.hidden = !entry.firstElementChild?.textContent?.toLowerCase().includes(wanted);
+    for (const entry of entries) {
+        const labels = [...entry.querySelectorAll(".name, .badge")];
+        entry.hidden = !labels.some((label) => label.textContent?.toLowerCase().includes(wanted));
+    }
 };
 
 document.onkeydown = (event) => {

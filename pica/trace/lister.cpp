@@ -119,6 +119,7 @@ public:
     }
 
     void on_register(u32 id, u32 value, u32 byte_mask) {
+        if (std::exchange(starts_list_, false)) return;
         if (id >= reg::kCount) return line(fmt::format("  {} = {:#010x}", register_name(id), value));
         u32 bits = 0;
         for (u32 byte = 0; byte < 4; ++byte) bits |= bit_field(byte_mask, byte, 1) * 0xFFU << (8 * byte);
@@ -149,6 +150,8 @@ private:
     }
 
     void on_cpu_write(RegisterWrite write) {
+        starts_list_ =
+            write.address == io::kListSize || write.address == io::kListAddress || write.address == io::kListStart;
         if (write.address == io::kListStart) {
             line(fmt::format("run the command list of {} bytes at {:#010x}", gpu_.read(io::kListSize) << 3,
                              gpu_.read(io::kListAddress) << 3));
@@ -222,6 +225,7 @@ private:
     u32 upload_port_ = 0;
     u64 upload_words_ = 0;
     u32 frames_ = 0;
+    bool starts_list_ = false;  ///< the next register is one of the three that "run the command list" stands for
 };
 
 }  // namespace

@@ -109,7 +109,7 @@ Seeds scene_seeds() {
 
 Seeds stage_seeds() {
     return {seed_of("(primary + secondary) * color_map"), seed_of("lerp(vertex, 1 - specular, secondary.a)"),
-            seed_of("2 * (vertex + ambient * 0.5 - 0.5)"), seed_of("dot3(vertex, primary)")};
+            seed_of("2 * add_signed(vertex, ambient * 0.5)"), seed_of("dot3(vertex, primary)")};
 }
 
 void run_on_chip(const Trace& trace, Gpu& gpu) {

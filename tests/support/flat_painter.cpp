@@ -21,8 +21,8 @@ void FlatPainter::paint(std::array<u32, 2> from, std::array<u32, 2> to, Rgba8 co
                             1 - 2.0F * static_cast<float>(row) / static_cast<float>(paper_.height), -nearness, 1});
         }
     }
-    // A quarter step up gives the same byte whether the chip rounds or truncates.
-    const auto unit = [](u8 value) { return std::min((static_cast<float>(value) + 0.25F) / 255, 1.0F); };
+    // The chip makes a byte of a vertex colour in steps of 1/256.
+    const auto unit = [](u8 value) { return (static_cast<float>(value) + 0.25F) / 256; };
     const FixedAttribute tint{1, {unit(color.r), unit(color.g), unit(color.b), unit(color.a)}};
     set_vertices(VertexBuffer{SharedBytes::copy_of(raw_bytes(corners)), 16, {{}}}, {&tint, 1});
     draw_arrays(0, 4, Topology::Strip);

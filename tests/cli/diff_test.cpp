@@ -1,0 +1,39 @@
+#include "pica200/base/byte_stream.h"
+#include "pica200/base/image_file.h"
+#include "program.h"
+
+namespace pica200::test {
+namespace {
+
+/// As a console's screenshot: 24 bits, blue first, from the bottom row up. The top left pixel is orange.
+Bytes screenshot_bmp() {
+    Bytes file{'B', 'M'};
+    append_le<u32>(file, 54 + 24, 0, 54, 40, 4, 2, 24 << 16 | 1, 0, 24, 0, 0, 0, 0);
+    file.resize(54 + 24);
+    file[54 + 12 + 1] = 128;
+    file[54 + 12 + 2] = 255;
+    return file;
+}
+
+TEST_CASE("Diff compares a console's screenshot with a PNG", "[cli][diff]") {
+    const ScratchFolder folder;
+    folder.write("shot.bmp", screenshot_bmp());
+    Image image(4, 2, {0, 0, 0, 255});
+    image.at(0, 0) = {255, 130, 0, 255};
+    folder.write("b.png", encode_png(image));
+    folder.write("small.png", encode_png(Image(2, 2)));
+
+    const ProgramRun run = run_in(folder, "pica200 diff shot.bmp b.png -o difference.png");
+    CHECK(run.exit == 1);
+    CHECK_THAT(run.out, has_text("worst at 0,0: green off by 2"));
+    CHECK(read_image(folder / "difference.png").at(0, 0).b == 0);
+    CHECK(run_in(folder, "pica200 diff shot.bmp b.png --tolerance 2").exit == 0);
+    CHECK_THAT(run_in(folder, "pica200 diff shot.bmp b.png --json").out, has_text("\"differing\": 1"));
+    const ProgramRun resized = run_in(folder, "pica200 diff shot.bmp small.png");
+    CHECK((resized.exit == 1 && resized.out == "the sizes differ: 4x2 became 2x2\n"));
+    CHECK(run_in(folder, "pica200 diff shot.bmp absent.png").exit == 2);
+    CHECK_THAT(run_in(folder, "pica200 diff shot.bmp b.png -o b.png").err, has_text("overwrite an input"));
+}
+
+}  // namespace
+}  // namespace pica200::test

@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { openPage, pica200, program, scratchFolder } from "./browser.js";
+
+const AWKWARD = `<img src=x onerror="alert(1)"> & Zoé's`;
+
+/**
+ * Makes goldens from `before`, and opens the report of running `after` against them.
+ * @param {import("node:test").TestContext} context
+ * @param {object[]} before
+ * @param {object[]} after
+ */
+async function openReport(context, before, after) {
+    const folder = scratchFolder(context);
+    const defaults = { model: "cube", preset: "cel", size: "48x32", background: "#10203040" };
+    const write = (/** @type {object[]} */ cases) =>
+        writeFileSync(join(folder, "suite.json"), JSON.stringify({ version: 1, defaults, cases }));
+    write(before);
+    pica200(folder, ["test", "suite.json", "--update"]);
+    write(after);
+    pica200(folder, ["test", "suite.json", "--report", "report"], 1);
+    const page = await openPage(context, pathToFileURL(join(folder, "report/index.html")).href);
+    return { folder, page };
+}
+
+/** The colour that the first pane shows in its middle. */
+function middleOfPane(/** @type {import("playwright-core").Page} */ page, offset = 0) {
+    return page.locator("#panes canvas").first().evaluate((/** @type {HTMLCanvasElement} */ pane, shift) => {
+        const pixel = pane.getContext("2d")?.getImageData(pane.width / 2 + shift, pane.height / 2, 1, 1);
+        return pixel?.data.join();
+    }, offset);
+}
+
+test("the report lists the worst first, and shows each failure exactly", async (context) => {
+    const { folder, page } = await openReport(
+        context,
+        [{ name: "same" }, { name: "slight" }, { name: AWKWARD, background: "#000000" }, { name: "resized" }],
+        [
+            { name: "same" },
+            { name: "new" },
+            { name: "slight", background: "#10203041" },
+            { name: AWKWARD, background: "#ffffff" },
+            { name: "resized", size: "32x32" },
+        ],
+    );
+    assert.deepEqual(await page.locator("#cases .name").allTextContents(), ["resized", AWKWARD, "slight", "new", "same"]);
+    await page.getByText("the sizes differ: 48x32 became 32x32").waitFor();
+    assert.ok(await page.getByRole("button", { name: "Difference" }).isDisabled());
+
+    await page.keyboard.press("ArrowDown");
+    await page.getByRole("heading", { name: AWKWARD }).waitFor();
+    assert.match(await page.locator(".explanation").innerText(), /Final colour: \(255, 255, 255, 255\)/);
+    assert.equal(await page.locator("#panes canvas").count(), 3);
+
+    await page.getByRole("button", { name: "Worst pixel" }).click();
+    await page.getByRole("button", { name: "Slider" }).click();
+    assert.equal(await page.locator("#zoom").innerText(), "16×");
+    assert.deepEqual([await middleOfPane(page, -4), await middleOfPane(page, 4)], ["0,0,0,255", "255,255,255,255"]);
+    await page.locator("#wipe").fill("1000");
+    assert.equal(await middleOfPane(page, 4), "0,0,0,255");
+
+    await page.getByRole("button", { name: "Blink" }).click();
+    for (const shown of ["Result", "Golden"]) await page.locator("figcaption", { hasText: shown }).waitFor();
+    await page.locator("#panes canvas").hover();
+    await page.locator("#values", { hasText: "Change +255, +255, +255, 0" }).waitFor();
+
+    const accept = await page.locator("main .command code").innerText();
+    execSync(accept, { cwd: folder, env: { PATH: dirname(program) } });
+    pica200(folder, ["test", "suite.json", `--case=${AWKWARD}`]);
+    pica200(folder, ["test", "suite.json", "--case=slight"], 1);
+
+    // A canvas alone would round the colour of so transparent a pixel.
+    await page.locator("#cases button", { hasText: "slight" }).click();
+    await page.getByRole("heading", { name: "slight" }).waitFor();
+    const [, was, now] = (await page.locator(".summary").innerText()).match(/\(([\d, ]+)\) became \(([\d, ]+)\)/) ?? [];
+    assert.match(await page.locator("#values").innerText(), new RegExp(`Golden ${was}\\s+Result ${now}`));
+
+    const paper = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    const light = await paper();
+    await page.emulateMedia({ colorScheme: "dark" });
+    assert.notEqual(await paper(), light);
+});
+
+test("a report of 1,000 failures decodes only the one that is shown", async (context) => {
+    const names = Array.from({ length: 1000 }, (_, number) => ({ name: `case-${number}`, size: "16x16" }));
+    const { page } = await openReport(context, names, names.map((entry) => ({ ...entry, background: "#ffffff" })));
+    await page.locator("#search").fill("case-999");
+    await page.locator("#cases li:not([hidden]) button").click();
+    await page.getByRole("heading", { name: "case-999" }).waitFor();
+    assert.equal(await page.evaluate(() => document.images.length), 3);
+});
