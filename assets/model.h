@@ -67,6 +67,7 @@ struct Material {
     u8 alpha_cutoff = 128;  ///< a cut-out keeps alpha of at least this
     bool double_sided = false;
     std::vector<Expression> expressions{};
+    std::optional<u32> seamless_with{};  ///< the material whose outline ID it shares, so that no line parts them
 
     Map& map(MapRole role) { return maps[static_cast<std::size_t>(role)]; }
     [[nodiscard]] const Map& map(MapRole role) const { return maps[static_cast<std::size_t>(role)]; }

@@ -193,7 +193,8 @@ public:
         for (std::size_t i = 0; i < materials.size(); ++i) {
             const Json* preset = by_material[i].find("preset");
             const auto sets = by_material[i].all("set");
-            const MaterialFacts facts{materials[i], vertex_colors[i], stencil_id(ids_ + i), model_id};
+            const MaterialFacts facts{materials[i], vertex_colors[i],
+                                      stencil_id(ids_ + materials[i].seamless_with.value_or(i)), model_id};
             Look look = make_look(
                 load_preset(preset != nullptr ? *preset : Json(usual_preset), by_material[i].find("outline"), loader_),
                 facts, sets, loader_);

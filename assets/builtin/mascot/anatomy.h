@@ -27,9 +27,8 @@ enum Joint : u8 {
     kJointCount,
 };
 
-/// Vertex alphas: a line is drawn where one meets another.
+/// Vertex alphas: a line is drawn where one meets another. 255 would mean that none was painted.
 enum OutlineId : u8 {
-    kHeadId = 255,
     kEarId = 239,
     kHornId = 223,
     kRuffId = 207,
@@ -38,6 +37,8 @@ enum OutlineId : u8 {
     kArmId = 159,
     kFootId = 143,
     kTailId = 127,
+    kLegId = 111,
+    kHeadId = 95,
 };
 
 /// The materials.
@@ -55,6 +56,7 @@ using Painter = Paint (*)(const Spot&, const Palette&);
 
 /// A rectangle of a sheet in texels, from the bottom left.
 struct Patch {
+    Sheet sheet;
     glm::ivec2 corner;
     glm::ivec2 size;
 };
@@ -66,14 +68,13 @@ struct Piece {
     std::vector<Joint> joints;  ///< from root to tip
     glm::ivec2 quads;
     std::function<glm::vec3(glm::vec2)> shape;
-    Sheet sheet = kBodySheet;
     Patch patch;
     Painter painter = nullptr;
 };
 
 std::vector<Piece> body_pieces();
 
-/// The pieces of the head, and those of the torso, are shaded as one simple form, so that no shadow breaks at a seam.
+/// The pieces of the head are shaded as one simple form, so that no shadow breaks at a seam.
 glm::vec3 styled_normal(u8 outline_id, glm::vec3 position, glm::vec3 normal);
 
 /// The point of the head in this direction from its centre.
@@ -84,7 +85,8 @@ Paint paint_head(const Spot& spot, const Palette& palette);
 Paint paint_torso(const Spot& spot, const Palette& palette);
 Paint paint_ear(const Spot& spot, const Palette& palette);
 Paint paint_tail(const Spot& spot, const Palette& palette);
-Paint paint_limb(const Spot& spot, const Palette& palette);
+Paint paint_arm(const Spot& spot, const Palette& palette);
+Paint paint_leg(const Spot& spot, const Palette& palette);
 Paint paint_foot(const Spot& spot, const Palette& palette);
 Paint paint_crest(const Spot& spot, const Palette& palette);
 Paint paint_fluff(const Spot& spot, const Palette& palette);

@@ -54,17 +54,19 @@ glm::vec3 head_shape(glm::vec2 uv) {
     return head_point({round.y * up.y, -up.x, round.x * up.y});
 }
 
-// The body sheet.
-constexpr Patch kTorsoPatch{{0, 0}, {128, 96}};
-constexpr Patch kEarPatch{{0, 96}, {128, 96}};
-constexpr Patch kTailPatch{{128, 0}, {64, 192}};
-constexpr Patch kLimbPatch{{192, 0}, {64, 64}};
-constexpr Patch kFootPatch{{192, 64}, {64, 64}};
-constexpr Patch kLanternPatch{{192, 128}, {64, 64}};
-constexpr Patch kCrestPatch{{0, 192}, {64, 64}};
-constexpr Patch kFluffPatch{{64, 192}, {64, 64}};
-constexpr Patch kPetalPatch{{128, 192}, {64, 64}};
-constexpr Patch kHornPatch{{192, 192}, {64, 64}};
+// What grows out of the head shares its sheet, or the change of material would be outlined.
+constexpr Patch kHeadPatch{kFaceSheet, {0, 0}, {256, 224}};
+constexpr Patch kCrestPatch{kFaceSheet, {0, 224}, {128, 32}};
+constexpr Patch kFluffPatch{kFaceSheet, {128, 224}, {128, 32}};
+constexpr Patch kTorsoPatch{kBodySheet, {0, 0}, {128, 96}};
+constexpr Patch kEarPatch{kBodySheet, {0, 96}, {128, 96}};
+constexpr Patch kTailPatch{kBodySheet, {128, 0}, {64, 192}};
+constexpr Patch kLegPatch{kBodySheet, {192, 0}, {64, 64}};
+constexpr Patch kFootPatch{kBodySheet, {192, 64}, {64, 64}};
+constexpr Patch kLanternPatch{kBodySheet, {192, 128}, {64, 64}};
+constexpr Patch kArmPatch{kBodySheet, {0, 192}, {128, 64}};
+constexpr Patch kPetalPatch{kBodySheet, {128, 192}, {64, 64}};
+constexpr Patch kHornPatch{kBodySheet, {192, 192}, {64, 64}};
 
 constexpr glm::vec3 kHeadRadii{0.6, 0.52, 0.52};
 
@@ -72,15 +74,14 @@ class PieceList {
 public:
     void add(std::string_view part, u8 id, std::vector<Joint> joints, glm::ivec2 quads, Patch patch, Painter painter,
              Limb limb) {
-        pieces.push_back({part, id, std::move(joints), quads, swept(std::move(limb)), kBodySheet, patch, painter});
+        pieces.push_back({part, id, std::move(joints), quads, swept(std::move(limb)), patch, painter});
     }
 
     std::vector<Piece> pieces;
 };
 
 void add_head(PieceList& list) {
-    list.pieces.push_back(
-        {"head", kHeadId, {kHead}, {36, 22}, head_shape, kFaceSheet, {{0, 0}, {kSheetSide, kSheetSide}}, paint_head});
+    list.pieces.push_back({"head", kHeadId, {kHead}, {36, 22}, head_shape, kHeadPatch, paint_head});
     const std::array<Limb, 3> crest{{
         {{{0, 1.6, 0.2, 0.17}, {-0.04, 1.98, 0.34, 0.19}, {0.02, 2.16, 0.16, 0.08}, {0.2, 2.14, 0.02, 0}},
          {0.3, 0.3, 1},
@@ -109,12 +110,14 @@ void add_side(PieceList& list, float side) {
         on_side({{{0.32, 1.1, 0.14, 0.17}, {0.6, 0.98, 0.14, 0.13}, {0.77, 1.04, 0.08, 0}}, {0, 0, 1}, 0.9F}, side));
     list.add("horns", kHornId, {kHead}, {10, 7}, kHornPatch, paint_horn,
              on_side({{{0.27, 1.6, 0.1, 0.17}, {0.42, 1.84, 0.1, 0.09}, {0.4, 2.06, -0.02, 0.045}}}, side));
-    list.add("arms", kArmId, {twin(kRightArm)}, {12, 10}, kLimbPatch, paint_limb,
-             on_side({{{0.16, 0.72, 0.06, 0.12}, {0.48, 0.62, 0.12, 0.07}, {0.68, 0.56, 0.24, 0.16}}}, side));
-    list.add("body", kTorsoId, {kHips, kRoot}, {10, 6}, kLimbPatch, paint_limb,
-             on_side({{{0.16, 0.5, 0, 0.2}, {0.24, 0.25, 0.02, 0.17}, {0.25, 0.02, 0.04, 0.15}}}, side));
-    list.add("feet", kFootId, {kRoot}, {12, 8}, kFootPatch, paint_foot,
-             on_side({{{0.23, 0.09, -0.1, 0.12}, {0.33, 0.09, 0.36, 0.16}}, {0, 1, 0}, 0.66F}, side));
+    list.add("arms", kArmId, {twin(kRightArm)}, {12, 10}, kArmPatch, paint_arm,
+             on_side({{{0.14, 0.7, 0.08, 0.15}, {0.5, 0.58, 0.14, 0.06}, {0.74, 0.68, 0.26, 0.19}}, {0, 0, 1}, 0.85F},
+                     side));
+    list.add(
+        "legs", kLegId, {kHips, kRoot}, {12, 8}, kLegPatch, paint_leg,
+        on_side({{{0.2, 0.5, -0.03, 0.2}, {0.31, 0.28, 0, 0.2}, {0.29, 0.04, 0.02, 0.15}}, {0, 0, 1}, 1.2F}, side));
+    list.add("legs", kFootId, {kRoot}, {12, 8}, kFootPatch, paint_foot,
+             on_side({{{0.26, 0.095, -0.1, 0.12}, {0.36, 0.095, 0.4, 0.175}}, {0, 1, 0}, 0.66F}, side));
 }
 
 void add_ruff(PieceList& list) {
@@ -168,7 +171,7 @@ void add_blossom(PieceList& list) {
         const glm::vec2 turn = on_circle(static_cast<float>(i) / kPetals);
         const glm::vec3 out = right * turn.y + glm::cross(facing, right) * turn.x;
         list.add("blossom", static_cast<u8>(kRuffId - 16 * i), {kHead}, {8, 6}, kPetalPatch, paint_petal,
-                 {{Knot(kCentre, 0.05), Knot(kCentre + out * 0.26F + facing * 0.05F, 0.13)}, facing, 0.3F, 0.2F});
+                 {{Knot(kCentre, 0.05), Knot(kCentre + out * 0.3F + facing * 0.05F, 0.16)}, facing, 0.3F, 0.2F});
     }
     list.add("blossom", kHornId, {kHead}, {10, 5}, kLanternPatch, paint_lantern,
              {{Knot(kCentre - facing * 0.02F, 0.065), Knot(kCentre + facing * 0.08F, 0.065)}, right});
@@ -186,24 +189,21 @@ glm::vec3 head_point(glm::vec3 direction) {
 }
 
 glm::vec3 styled_normal(u8 outline_id, glm::vec3 position, glm::vec3 normal) {
-    if (outline_id == kTorsoId) {
-        const glm::vec3 from_belly = (position - glm::vec3(0, 0.42, 0)) * glm::vec3(1, 0.7, 1);
-        return glm::normalize(glm::mix(glm::normalize(from_belly), normal, 0.15F));
-    }
     if (outline_id != kHeadId) return normal;
     const glm::vec3 local = (position - kHeadCentre) / kHeadRadii;
     const glm::vec3 round = glm::normalize(local / kHeadRadii);
-    const float sticking_out = glm::smoothstep(1.1F, 1.6F, glm::length(local));
+    if (glm::dot(round, normal) < -0.8F && glm::length(local) < 1) return normal;  // a root, buried in the head
+    const float sticking_out = glm::smoothstep(1.02F, 1.4F, glm::length(local));
     // The lower face looks ahead rather than down, which keeps the shadow off the smile.
     const float lower_face = glm::smoothstep(0.0F, 0.7F, round.z) * glm::smoothstep(-0.1F, 0.7F, -round.y);
-    return glm::normalize(glm::mix(round, normal, 0.7F * sticking_out) + glm::vec3(0, 0.5, 0.25) * lower_face);
+    return glm::normalize(glm::mix(round, normal, 0.85F * sticking_out) + glm::vec3(0, 0.5, 0.25) * lower_face);
 }
 
 std::vector<Piece> body_pieces() {
     PieceList list;
     add_head(list);
     list.add("body", kTorsoId, {kHips, kHips, kChest}, {22, 12}, kTorsoPatch, paint_torso,
-             {{{0, 0.12, 0.02, 0.46}, {0, 0.55, 0.04, 0.36}, {0, 1.02, 0, 0.25}}, {0, 0, 1}, 0.92F});
+             {{{0, 0.11, 0.04, 0.5}, {0, 0.55, 0.06, 0.35}, {0, 1.02, 0, 0.22}}, {0, 0, 1}, 0.98F});
     add_side(list, -1);
     add_side(list, 1);
     add_ruff(list);

@@ -117,7 +117,7 @@ Mesh eye_mesh() {
 Material eye_material(const Palette& palette) {
     constexpr glm::ivec2 kCells{kMoodColumns, kMoodRows};
     constexpr glm::ivec2 kAtlas{kSheetSide, kSheetSide};
-    Material material{.name = "eyes"};
+    Material material{.name = "eyes", .seamless_with = kFaceSheet};
     for (int mood = 0; mood < kMoodCount; ++mood) {
         const glm::ivec2 cell(mood % kMoodColumns, mood / kMoodColumns);
         material.expressions.push_back({std::string(kMoodNames[mood]), glm::vec2(cell) * kMoodCell});

@@ -20,10 +20,10 @@ void paint_mouth(Paint& paint, glm::vec2 at, const Palette& palette) {
     const float arc = (at.x - 0.052F) / 0.052F;
     const float lip = -0.218F + 0.017F * arc * arc;
     const float open = inside(glm::max(oval(at, {0, -0.215}, {0.078, 0.115}), at.y - lip), kFaceBorder);
-    paint.add(kInk, inside(glm::max(oval(at, {0, -0.215}, {0.087, 0.125}), at.y - lip), kFaceBorder));
+    paint.add(kInk, inside(glm::max(oval(at, {0, -0.215}, {0.09, 0.128}), at.y - lip), kFaceBorder));
     paint.add({{150, 48, 72}, {128, 40, 70}}, open);
     paint.add(palette.blush, open * inside(oval(at, {0, -0.32}, {0.066, 0.056}), kFaceBorder));
-    paint.add(kInk, inside(glm::max(glm::abs(at.y - lip) - 0.0065F, at.x - 0.118F), kFaceBorder));
+    paint.add(kInk, inside(glm::max(glm::abs(at.y - lip) - 0.008F, at.x - 0.118F), kFaceBorder));
     paint.add(kInk, inside(oval({at.x * (1 - 14 * (at.y + 0.15F)), at.y}, {0, -0.15}, {0.03, 0.02}), kFaceBorder));
 }
 
@@ -51,10 +51,11 @@ Paint paint_head(const Spot& spot, const Palette& palette) {
 
 Paint paint_torso(const Spot& spot, const Palette& palette) {
     const glm::vec2 at(spot.position.x, spot.position.y);
-    const float belly = spot.position.z > 0 ? inside(oval(at, {0, 0.42}, {0.235, 0.29}), 0.014F) : 0;
+    const float belly = spot.position.z > 0 ? inside(oval(at, {0, 0.41}, {0.24, 0.27}), 0.014F) : 0;
     Paint paint = palette.coat;
     paint.add(palette.cream, belly);
-    paint.height += 0.25F * belly;
+    const float stripes = glm::abs(within_cell(5 * at.y - 2 * glm::abs(at.x))) - 0.45F + 2 * glm::abs(at.x);
+    if (spot.position.z < 0) paint.add(palette.marking, inside(stripes, 0.15F));
     return paint.shadow(inside(0.66F - at.y, 0.03F));
 }
 
@@ -80,14 +81,26 @@ Paint paint_tail(const Spot& spot, const Palette& palette) {
     return paint.add(palette.marking, glm::max(bands, inside(0.608F - along, 0.006F)));
 }
 
-Paint paint_limb(const Spot& spot, const Palette& palette) {
-    return Paint(palette.coat).add(palette.marking, inside(0.62F - spot.uv.y, 0.02F));
+Paint paint_arm(const Spot& spot, const Palette& palette) {
+    const float across = from_front(spot);
+    const float along = spot.uv.y;
+    Paint paint = palette.coat;
+    paint.add(palette.marking, inside(0.56F + 0.04F * glm::abs(within_cell(across * 3)) - along, 0.02F));
+    paint.add(palette.blush, inside(oval({across, along}, {0, 0.69}, {0.16, 0.062}), 0.012F));
+    const float fingers =
+        inside(glm::abs(glm::abs(across - 0.5F) - 0.36F) - 0.016F, 0.02F) * inside(0.79F - along, 0.03F);
+    return paint.add(kInk, 0.8F * fingers);
+}
+
+Paint paint_leg(const Spot& spot, const Palette& palette) {
+    return Paint(palette.coat)
+        .add(palette.marking, inside(0.6F + 0.05F * glm::abs(within_cell(spot.uv.x * 7)) - spot.uv.y, 0.02F));
 }
 
 Paint paint_foot(const Spot& spot, const Palette& palette) {
-    const float across = glm::abs(spot.position.x) - 0.252F - 0.217F * spot.position.z;  // from the foot's axis
+    const float across = glm::abs(spot.position.x) - 0.28F - 0.2F * spot.position.z;  // from the foot's axis
     const float toes =
-        inside(glm::abs(glm::abs(across) - 0.045F) - 0.006F, 0.012F) * inside(0.25F - spot.position.z, 0.02F);
+        inside(glm::abs(glm::abs(across) - 0.045F) - 0.006F, 0.012F) * inside(0.28F - spot.position.z, 0.02F);
     Paint paint = palette.marking;
     paint.height -= 0.3F * toes;
     return paint.add(kInk, 0.8F * toes);
@@ -108,7 +121,7 @@ Paint paint_petal(const Spot& spot, const Palette& palette) {
 Paint paint_horn(const Spot& spot, const Palette& palette) {
     const float groove = hump(within_cell(spot.uv.y * 7) / 0.35F) * inside(spot.uv.y - 0.7F, 0.05F);
     Paint paint = palette.gold;
-    paint.height -= 0.2F * groove;
+    paint.height -= 0.08F * groove;
     return paint.shadow(0.6F * groove);
 }
 

@@ -16,7 +16,7 @@ namespace {
 
 constexpr Palette kDayPalette{.coat = {{88, 206, 196}, {52, 150, 172}, 0.15F},
                               .marking = {{44, 134, 168}, {36, 92, 140}, 0.15F},
-                              .cream = {{255, 246, 224}, {232, 200, 190}, 0, 0.9F},
+                              .cream = {{252, 240, 214}, {232, 198, 184}, 0, 0.9F},
                               .accent = {{255, 116, 104}, {208, 74, 98}, 0.1F},
                               .blush = {{255, 164, 144}, {228, 120, 128}},
                               .gold = {{255, 204, 78}, {226, 146, 62}, 1, 1},
@@ -24,7 +24,7 @@ constexpr Palette kDayPalette{.coat = {{88, 206, 196}, {52, 150, 172}, 0.15F},
 
 constexpr Palette kDuskPalette{.coat = {{164, 140, 236}, {112, 92, 196}, 0.15F},
                                .marking = {{92, 74, 172}, {62, 48, 134}, 0.15F},
-                               .cream = {{255, 240, 240}, {222, 192, 214}, 0, 0.9F},
+                               .cream = {{248, 232, 234}, {222, 192, 214}, 0, 0.9F},
                                .accent = {{255, 170, 72}, {216, 112, 70}, 0.1F},
                                .blush = {{255, 190, 150}, {228, 140, 132}},
                                .gold = {{150, 240, 232}, {84, 180, 212}, 1, 1},
@@ -59,7 +59,7 @@ using Canvases = std::shared_ptr<const std::vector<Canvas>>;
 Image painted_layers(const std::vector<Canvas>& canvases, Sheet sheet, const Palette& palette) {
     Image layers(kSheetSide, 3 * kSheetSide);
     for (const Canvas& canvas : canvases) {
-        if (canvas.piece.sheet != sheet) continue;
+        if (canvas.piece.patch.sheet != sheet) continue;
         const Patch patch = canvas.piece.patch;
         for_each_row(patch.size.y, patch.size.x, [&](int y) {
             const int row = kSheetSide - 1 - patch.corner.y - y;
@@ -128,7 +128,7 @@ void style_normals(u8 outline_id, Mesh& mesh) {
 
 void dress_piece(const Piece& piece, Mesh& mesh) {
     const glm::vec2 inner = glm::vec2(piece.patch.size) - 2 * kPatchMargin;
-    mesh.material = piece.sheet;
+    mesh.material = piece.patch.sheet;
     style_normals(piece.outline_id, mesh);
     for (glm::vec2& uv : mesh.uvs[0]) {
         mesh.skin.push_back(chain_weights(piece.joints, uv.y));

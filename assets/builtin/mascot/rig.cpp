@@ -22,7 +22,7 @@ constexpr std::array<JointPlan, kJointCount> kJoints{{
     {"root", kRoot, {0, 0, 0}},
     {"hips", kRoot, {0, 0.3, 0}, {0, 0, -2}, {0, 3, 2.5}},
     {"chest", kHips, {0, 0.6, 0}, {}, {1.5, 0, 0}, 2},
-    {"head", kChest, {0, 0.88, 0}, {-3, 4, 8}, {0, 5, -4}, 1, 0.08F},
+    {"head", kChest, {0, 0.88, 0}, {-1, 10, 7}, {0, 5, -4}, 1, 0.08F},
     {"crest", kHead, {0, 1.8, 0.2}, {}, {5, 0, 7}, 2, 0.2F},
     {"tail_base", kHips, {0.1, 0.3, -0.3}, {}, {0, 6, 0}},
     {"tail_middle", kTailBase, {0.7, 0.45, -0.5}, {}, {0, 0, -4}, 1, 0.1F},
@@ -32,8 +32,8 @@ constexpr std::array<JointPlan, kJointCount> kJoints{{
     {"ear_left", kHead, {0.5, 1.5, -0.04}, {0, 0, 6}, {0, 0, -5}, 2, 0.1F},
     {"ear_tip_right", kRightEar, {-0.9, 1.72, -0.06}, {}, {0, 0, 8}, 2, 0.25F},
     {"ear_tip_left", kLeftEar, {0.9, 1.72, -0.06}, {}, {0, 0, -8}, 2, 0.25F},
-    {"arm_right", kChest, {-0.24, 0.68, 0.08}, {0, 20, -26}, {0, 0, 12}, 4},
-    {"arm_left", kChest, {0.24, 0.68, 0.08}, {0, -10, -14}, {0, 0, 5}, 2, 0.1F},
+    {"arm_right", kChest, {-0.24, 0.68, 0.08}, {0, 8, -12}, {0, 0, 10}, 4},
+    {"arm_left", kChest, {0.24, 0.68, 0.08}, {0, -5, -24}, {0, 0, 5}, 2, 0.1F},
 }};
 
 glm::quat rotation_of(glm::vec3 degrees) {
