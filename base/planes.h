@@ -24,12 +24,12 @@ inline constexpr u32 kBatchSize = 256;
 inline constexpr u32 kPlaneLength = kBatchSize + 128 + 32;
 
 template <class T>
-struct alignas(64) Plane : std::array<T, kPlaneLength> {};
+struct alignas(64) BatchPlane : std::array<T, kPlaneLength> {};
 
-using FloatPlane = Plane<float>;
-using IntPlane = Plane<i32>;
+using FloatPlane = BatchPlane<float>;
+using IntPlane = BatchPlane<i32>;
 /// An 8-bit channel, held in 16 bits so that products fit.
-using ChannelPlane = Plane<u16>;
+using ChannelPlane = BatchPlane<u16>;
 using ColorPlanes = std::array<ChannelPlane, 4>;
 
 inline Rgba8 color_at(const ColorPlanes& planes, std::size_t fragment) {

@@ -12,10 +12,10 @@ constexpr u32 kMostClippedVertices = 1U << 23;
 
 /// Each plane adds a vertex to a convex polygon. Rounding can dent it, and then a plane adds more.
 struct Polygon {
-    std::array<Vertex, 16> vertices;
+    std::array<ShadedVertex, 16> vertices;
     u32 size = 0;
 
-    void add(const Vertex& vertex) {
+    void add(const ShadedVertex& vertex) {
         if (size < vertices.size()) vertices[size++] = vertex;
     }
 };
@@ -36,9 +36,9 @@ double plane_distance(const RasterState& state, u32 plane, const Row& position) 
 }
 
 /// Always from the kept end, so that two triangles that share the edge agree.
-Vertex cut_edge(const Vertex& kept, double kept_distance, const Vertex& lost, double lost_distance) {
+ShadedVertex cut_edge(const ShadedVertex& kept, double kept_distance, const ShadedVertex& lost, double lost_distance) {
     const double share = kept_distance / (kept_distance - lost_distance);
-    Vertex cut;
+    ShadedVertex cut;
     for (u32 row = 0; row < kShadedRows; ++row) {
         for (u32 axis = 0; axis < 4; ++axis) {
             const double start = kept[row][axis];
@@ -51,8 +51,8 @@ Vertex cut_edge(const Vertex& kept, double kept_distance, const Vertex& lost, do
 void cut_polygon(const RasterState& state, u32 plane, const Polygon& whole, Polygon& kept) {
     kept.size = 0;
     for (u32 index = 0; index < whole.size; ++index) {
-        const Vertex& here = whole.vertices[index];
-        const Vertex& next = whole.vertices[index + 1 == whole.size ? 0 : index + 1];
+        const ShadedVertex& here = whole.vertices[index];
+        const ShadedVertex& next = whole.vertices[index + 1 == whole.size ? 0 : index + 1];
         const double from = plane_distance(state, plane, here[kPositionRow]);
         const double to = plane_distance(state, plane, next[kPositionRow]);
         if (from >= 0) kept.add(here);

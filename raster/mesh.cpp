@@ -18,13 +18,13 @@ void ShadedMesh::resize_triangles(u32 count) {
     std::fill_n(&corners[std::size_t{3} * count], 3 * kWidestVector, 0);
 }
 
-Vertex ShadedMesh::vertex(u32 number) const {
-    Vertex result;
+ShadedVertex ShadedMesh::vertex(u32 number) const {
+    ShadedVertex result;
     for (u32 row = 0; row < kShadedRows; ++row) result[row] = stores(row) ? rows[row][number] : Row{{1, 1, 1, 1}};
     return result;
 }
 
-u32 ShadedMesh::append(const Vertex& vertex) {
+u32 ShadedMesh::append(const ShadedVertex& vertex) {
     const u32 number = vertex_count;
     resize_vertices(number + 1);
     for (u32 row = 0; row < kShadedRows; ++row) {

@@ -13,7 +13,7 @@ enum VertexRow : u8 { kColorRow, kQuaternionRow, kViewRow, kTexture0Row, kTextur
 inline constexpr u32 kAttributeRows = kPositionRow;
 inline constexpr u32 kShadedRows = kWindowRow;
 
-using Vertex = std::array<Row, kShadedRows>;
+using ShadedVertex = std::array<Row, kShadedRows>;
 
 /// Shader outputs, as one plane for each component of each row.
 using VertexPlanes = std::array<std::array<const float*, 4>, kShadedRows>;
@@ -67,9 +67,9 @@ struct ShadedMesh {
     void resize_triangles(u32 count);
 
     /// Rows that are not stored read as ones, like outputs that nothing maps.
-    [[nodiscard]] Vertex vertex(u32 number) const;
+    [[nodiscard]] ShadedVertex vertex(u32 number) const;
     /// Leaves the window row and the outcode to be projected. Returns the vertex's number.
-    u32 append(const Vertex& vertex);
+    u32 append(const ShadedVertex& vertex);
 };
 
 }  // namespace pica200

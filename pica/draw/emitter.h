@@ -20,7 +20,7 @@ public:
 private:
     /// A vertex keeps its buffer from one draw to the next, and enters a mesh when a triangle first needs it.
     struct Buffer {
-        Vertex vertex{};
+        ShadedVertex vertex{};
         std::optional<u32> corner;
     };
 

@@ -18,7 +18,7 @@ public:
     void assemble(Topology topology, u32 length, ShadedMesh& mesh);
 
 private:
-    std::array<Vertex, 2> kept_{};
+    std::array<ShadedVertex, 2> kept_{};
     u32 kept_count_ = 0;
     bool odd_ = false;  ///< whether a strip's next triangle is
     std::vector<u32> sequence_;

@@ -1,0 +1,11 @@
+pkg_check_modules(osmesa REQUIRED IMPORTED_TARGET osmesa)
+
+add_executable(bench_chip chip_main.cpp corners.cpp frame.cpp workloads.cpp)
+add_executable(bench_peer peer_main.cpp opengl.cpp workloads.cpp)
+add_executable(bench_import import_main.cpp)
+foreach(program bench_chip bench_peer bench_import)
+    target_link_libraries(${program} PRIVATE pica200::assets pica200::pica)
+    pica200_compile_options(${program})
+    set_target_properties(${program} PROPERTIES EXCLUDE_FROM_ALL ON)
+endforeach()
+target_link_libraries(bench_peer PRIVATE PkgConfig::osmesa)
