@@ -72,6 +72,9 @@ std::vector<Path> likely_places(const Path& model, const Path& written) {
     const std::vector<Path> steps(written.begin(), written.end());
     for (std::size_t i = steps.size(); i > 1; --i)
         if (!steps[i - 2].has_root_path()) places.insert(places.begin(), steps[i - 2] / places.front());
+    // The author's project may have had its models and its maps in folders side by side.
+    const std::size_t with_folders = written.is_absolute() || written.string().find(':') == 1 ? places.size() - 1 : 0;
+    for (std::size_t i = 0; i < with_folders; ++i) places.push_back(".." / places[i]);
     for (const Path& folder : {Path("textures"), Path("../textures"), Path(model.stem().string() + ".fbm")})
         if (std::find(places.begin(), places.end(), folder / name) == places.end()) places.push_back(folder / name);
     return places;

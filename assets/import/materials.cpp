@@ -8,6 +8,7 @@
 #include "pica200/assets/glb.h"
 #include "pica200/assets/import/conversions.h"
 #include "pica200/assets/import/file_names.h"
+#include "pica200/assets/import/meshes.h"
 #include "pica200/assets/import/textures.h"
 #include "pica200/assets/texture/maps.h"
 #include "pica200/base/exact_math.h"
@@ -61,9 +62,9 @@ public:
     MaterialReader(const Source& source, TextureLibrary& textures, const aiMaterial& material)
         : source_(source), textures_(textures), from_(material) {}
 
-    Material read(bool has_vertex_colors, MaterialUse& use) {
+    Material read(bool painted, MaterialUse& use) {
         material_.name = property_or(from_, AI_MATKEY_NAME, aiString()).C_Str();
-        read_color(has_vertex_colors);
+        read_color(painted);
         read_normal_map();
         read_opacity();
         int two_sided = 0;
@@ -102,18 +103,18 @@ private:
                 source_.gltf ? color_byte(color.a, false) : u8{255}};
     }
 
-    void read_color(bool has_vertex_colors) {
+    void read_color(bool painted) {
         Map& map = material_.map(MapRole::Color);
         Rgba8& color = material_.color;
         map = read_map({aiTextureType_DIFFUSE, aiTextureType_BASE_COLOR}, true);
         color = color_of(property_or(from_, AI_MATKEY_COLOR_DIFFUSE, aiColor4D(1)));
         const bool grey = color.r == color.g && color.g == color.b;
-        if (!source_.gltf && (map || has_vertex_colors)) {
+        if (!source_.gltf && (map || painted)) {
             // In most formats a texture replaces the colour. MTL multiplies, but a grey is an exporter's default.
             if (grey || lower_extension(source_.path) != ".obj") color = kPlainWhite;
         } else if (!map && grey && color.r == 0) {
             read_glow();
-        } else if (!map && !has_vertex_colors && grey && is_assimps_own()) {
+        } else if (!map && !painted && grey && is_assimps_own()) {
             color = kClayColor;
         }
     }
@@ -213,7 +214,7 @@ std::vector<MaterialUse> import_materials(const Source& source, const NodeIndex&
             const aiMesh& mesh = *scene.mMeshes[index];
             if (mesh.mMaterialIndex >= used.size()) refuse_damaged("a mesh names a material that does not exist");
             used[mesh.mMaterialIndex] = true;
-            if (mesh.HasVertexColors(0)) with_vertex_colors[mesh.mMaterialIndex] = true;
+            if (has_vertex_colors(mesh)) with_vertex_colors[mesh.mMaterialIndex] = true;
         }
     }
     TextureLibrary textures(source, model);

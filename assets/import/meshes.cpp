@@ -91,7 +91,7 @@ std::vector<glm::vec2> read_uvs(const aiMesh& from, u32 channel, ImportNotes& no
 }
 
 std::vector<Rgba8> read_colors(const aiMesh& from, bool linear) {
-    if (!from.HasVertexColors(0)) return {};
+    if (!has_vertex_colors(from)) return {};
     // Assimp leaves alpha at 0 where the file has only three channels.
     const bool has_alpha =
         std::any_of(from.mColors[0], from.mColors[0] + from.mNumVertices, [](const aiColor4D& c) { return c.a > 0; });
@@ -169,6 +169,11 @@ bool has_spare_vertices(const Mesh& mesh) {
 }
 
 }  // namespace
+
+bool has_vertex_colors(const aiMesh& mesh) {
+    const auto colors = items_of(mesh.mColors[0], mesh.mNumVertices);
+    return std::ranges::any_of(colors, [](const aiColor4D& color) { return color != aiColor4D(0); });
+}
 
 Mesh import_mesh(const Source& source, const aiMesh& from, const MaterialUse& use, const glm::dmat4& matrix,
                  ImportNotes& notes) {

@@ -5,6 +5,7 @@
 #include "pica200/assets/import/conversions.h"
 #include "pica200/assets/import/file_names.h"
 #include "pica200/assets/import/meshes.h"
+#include "pica200/assets/mesh/geometry.h"
 #include "pica200/assets/model_space.h"
 #include "pica200/assets/pose.h"
 #include "pica200/base/error.h"
@@ -111,6 +112,13 @@ Mesh placed_mesh(const Source& source, const MeshInstance& instance, const Mater
     return mesh;
 }
 
+bool has_area(const Part& part) {
+    for (const Mesh& mesh : part.meshes)
+        for (const Triangle& triangle : mesh.triangles)
+            if (area_normal(mesh.positions, triangle) != glm::vec3(0)) return true;
+    return false;
+}
+
 std::string part_name(const Model& model, const MeshInstance& instance) {
     const std::string& node = model.nodes[instance.node].name;
     const bool made_up = node.empty() || node.starts_with('<');
@@ -140,6 +148,7 @@ void import_parts(const Source& source, const NodeIndex& nodes, const std::vecto
         part.meshes.push_back(std::move(mesh));
     }
     if (model.parts.empty()) refuse_damaged("every triangle has a vertex that is not a number");
+    if (!deforms && std::ranges::none_of(model.parts, has_area)) refuse_damaged("none of its triangles has any area");
     if (!deforms) return;
     const Bounds bounds = bounds_of(model);
     fit_to_model_space(model, bounds.low, bounds.high);

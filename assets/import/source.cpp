@@ -151,6 +151,10 @@ Source read_source(const Path& path, const LoadOptions& options) {
     const aiScene* scene = importer->ReadFile(path.string(), aiProcess_Triangulate);
     if (folder->failure) std::rethrow_exception(folder->failure);
     if (scene == nullptr || scene->mRootNode == nullptr) refuse_damaged(importer->GetErrorString());
+    // Older formats project a texture instead of storing UVs. The step accepts only meshes without shared vertices.
+    if ((scene->mFlags & AI_SCENE_FLAGS_NON_VERBOSE_FORMAT) == 0 && !source.gltf)
+        scene = importer->ApplyPostProcessing(aiProcess_GenUVCoords);
+    if (scene == nullptr) refuse_damaged(importer->GetErrorString());
     source.scene = {importer, scene};
     source.linear_colors = source.gltf || is_from_blender(*scene);
     read_material_libraries(*folder, source);

@@ -1,7 +1,6 @@
 #include "pica200/assets/import/textures.h"
 
 #include <assimp/scene.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -23,8 +22,8 @@ SharedImage TextureLibrary::find(const std::string& written) {
 SharedImage TextureLibrary::embedded(const std::string& written) const {
     const aiTexture* texture = source_.scene->GetEmbeddedTexture(written.c_str());
     if (texture == nullptr || texture->pcData == nullptr) return nullptr;
-    const std::string name =
-        fmt::format("{} (embedded)", as_utf8(texture->mFilename.length > 0 ? texture->mFilename.C_Str() : written));
+    const std::string given = texture->mFilename.length > 0 ? texture->mFilename.C_Str() : written;
+    const std::string name = as_utf8(given.starts_with('*') ? "image " + given.substr(1) : given) + " (embedded)";
     if (texture->mHeight == 0) {  // a whole image file of mWidth bytes
         const auto* first = reinterpret_cast<const u8*>(texture->pcData);
         const SharedBytes file(Bytes(first, first + texture->mWidth));

@@ -20,6 +20,7 @@ TEST_CASE("A file that is no model is refused with the cause", "[assets][import]
     CHECK_THAT(refusal(folder.path()), has_text("cannot read the model: Is a directory"));
     CHECK_THAT(refusal(folder.write("empty.obj", "")), has_text("empty.obj: the file is empty"));
     CHECK_THAT(refusal(folder.write("page.glb", "<html>404 Not Found</html>")), has_text("page.glb: cannot import"));
+    CHECK_THAT(refusal(folder.write("line.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n")), has_text("has any area"));
     CHECK_THAT(refusal(folder.write("wide.obj", std::string_view("\xFF\xFEv\0", 4))),
                has_text("wide.obj: the text is UTF-16"));
     CHECK_THAT(refusal(folder.write("big.fbx", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n")),

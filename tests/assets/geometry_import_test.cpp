@@ -180,6 +180,7 @@ TEST_CASE("Vertex colours are kept as displayed", "[assets][import]") {
     // glTF's are linear: half the light is 188 in sRGB.
     const Model model = GltfDraft().attribute("COLOR_0", 3, {0.5, 0, 1, 0, 0, 0, 1, 1, 1}).load();
     CHECK(first_mesh(model).colors == std::vector<Rgba8>{{188, 0, 255, 255}, {0, 0, 0, 255}, kWhite});
+    CHECK(first_mesh(GltfDraft().attribute("COLOR_0", 4, std::vector<float>(12)).load()).colors.empty());
 }
 
 TEST_CASE("Missing tangents follow u, and a mirrored island is marked", "[assets][import]") {

@@ -133,6 +133,15 @@ TEST_CASE("A texture is found however its author's machine spelt the path", "[as
     }
 }
 
+TEST_CASE("The author's absolute path is also tried from the folder above the model", "[assets][import]") {
+    const ScratchFolder folder;
+    folder.write("maps/skin.png", flat_png(kRed));
+    const Path model = folder.write("models/model.obj", read_file(write_obj(folder, "")));
+    folder.write("models/model.mtl", R"(newmtl skin
+map_Kd D:\game\maps\skin.png)");
+    CHECK(color_map(load_model(model.string())).image->pixels().at(0, 0) == kRed);
+}
+
 TEST_CASE("Two files that a texture's name could mean are both named", "[assets][import]") {
     const ScratchFolder folder;
     folder.write("Skin.png", flat_png(kRed));

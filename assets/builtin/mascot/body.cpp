@@ -170,10 +170,10 @@ void add_blossom(PieceList& list) {
     for (int i = 0; i < kPetals; ++i) {
         const glm::vec2 turn = on_circle(static_cast<float>(i) / kPetals);
         const glm::vec3 out = right * turn.y + glm::cross(facing, right) * turn.x;
-        list.add("blossom", static_cast<u8>(kRuffId - 16 * i), {kHead}, {8, 6}, kPetalPatch, paint_petal,
+        list.add("blossom", static_cast<u8>(kRuffId - 16 * i), {kHead}, {4, 7}, kPetalPatch, paint_petal,
                  {{Knot(kCentre, 0.05), Knot(kCentre + out * 0.3F + facing * 0.05F, 0.16)}, facing, 0.3F, 0.2F});
     }
-    list.add("blossom", kHornId, {kHead}, {10, 5}, kLanternPatch, paint_lantern,
+    list.add("blossom", kHornId, {kHead}, {8, 2}, kLanternPatch, paint_lantern,
              {{Knot(kCentre - facing * 0.02F, 0.065), Knot(kCentre + facing * 0.08F, 0.065)}, right});
 }
 
