@@ -10,6 +10,7 @@ include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/kernels.cmake)
 include(cmake/library.cmake)
+include(cmake/pica200_add_suite.cmake)
 
 foreach(folder base texture lut combiners raster pica)
     add_subdirectory(${folder})

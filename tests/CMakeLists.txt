@@ -11,7 +11,9 @@ pica200_compile_options(test_support)
 target_compile_options(test_support PUBLIC -O0)
 
 # One program for each folder of tests, linked with the library of the same name.
-add_custom_target(unit_tests)
+# What CI runs a second time, under the sanitizers.
+add_custom_target(sanitized_tests)
+
 foreach(folder base texture lut combiners raster pica assets scene golden studio cli)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     if(sources AND TARGET pica200::${folder})
@@ -20,8 +22,8 @@ foreach(folder base texture lut combiners raster pica assets scene golden studio
         pica200_compile_options(test_${folder})
         add_test(NAME ${folder} COMMAND test_${folder})
         if(NOT folder STREQUAL cli)
-            set_tests_properties(${folder} PROPERTIES LABELS unit)
-            add_dependencies(unit_tests test_${folder})
+            set_tests_properties(${folder} PROPERTIES LABELS sanitized)
+            add_dependencies(sanitized_tests test_${folder})
         endif()
     endif()
 endforeach()
@@ -33,6 +35,9 @@ endif()
 
 if(NOT PICA200_CHIP_ONLY)
     add_subdirectory(fuzz)
+    pica200_add_suite(goldens ../golden/suite/suite.json)
+    set_tests_properties(goldens PROPERTIES LABELS sanitized)
+    add_dependencies(sanitized_tests pica200)
 endif()
 
 # Pages are tested in Chromium, with the tools that scripts/test installs.
