@@ -22,7 +22,7 @@ function(pica200_kernels target header)
 " @ONLY)
         target_sources(${target} PRIVATE ${source})
         set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-                                    COMPILE_OPTIONS "$<IF:$<CONFIG:Debug>,-O1,-O2>")
+                                    COMPILE_OPTIONS "$<IF:$<CONFIG:Debug>,-O1,-O3>")
     endforeach()
     target_include_directories(${target} SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
 endfunction()

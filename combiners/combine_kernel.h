@@ -9,7 +9,9 @@ namespace pica200::HWY_NAMESPACE {
 
 /// One channel's share of a dot product, in two's complement. Both negations are one's complements, as measured.
 HWY_INLINE Shorts dot_term(Shorts a, Shorts b) {
-    const auto magnitude = [](Shorts x) HWY_ATTR { return IfThenElse(TestBit(x, shorts(128)), x + x - shorts(255), shorts(254) - x - x); };
+    const auto magnitude = [](Shorts x) PICA200_INLINE {
+        return IfThenElse(TestBit(x, shorts(128)), x + x - shorts(255), shorts(254) - x - x);
+    };
     return mul8(magnitude(a), magnitude(b)) ^ VecFromMask(kShorts, TestBit(a ^ b, shorts(128)));
 }
 
@@ -25,7 +27,8 @@ HWY_INLINE Shorts apply_operation(const Input& in) {
     if constexpr (Op == CombinerOp::MultiplyAdd) return mul8(in(0), in(1)) + in(2);
     if constexpr (Op == CombinerOp::AddMultiply) return mul8(Min(in(0) + in(1), shorts(255)), in(2));
     constexpr u16 kAboveAnySum = 1024;
-    return SaturatedSub(dot_term(in(0), in(1)) + dot_term(in(2), in(3)) + dot_term(in(4), in(5)) + shorts(kAboveAnySum), shorts(kAboveAnySum));
+    return SaturatedSub(dot_term(in(0), in(1)) + dot_term(in(2), in(3)) + dot_term(in(4), in(5)) + shorts(kAboveAnySum),
+                        shorts(kAboveAnySum));
 }
 
 template <CombinerOp Op>
@@ -33,7 +36,9 @@ HWY_INLINE void run_step(const CombinerStep step, u32 count, CombinerPlanes& pla
     u16* result = planes[step.result / 4][step.result % 4].data();
     const Shorts factor = shorts(static_cast<u16>(1U << step.shift));
     for (u32 i = 0; i < count; i += kShortLanes) {
-        const auto in = [&](u32 k) HWY_ATTR { return load(&step.inputs[k].in(planes)[i]) ^ shorts(step.inputs[k].flip); };
+        const auto in = [&](u32 k) PICA200_INLINE {
+            return load(&step.inputs[k].in(planes)[i]) ^ shorts(step.inputs[k].flip);
+        };
         store(Min(apply_operation<Op>(in) * factor, shorts(255)), result + i);
     }
 }
@@ -57,10 +62,14 @@ inline void run_combiners(const CombinerProgram& program, u32 count, CombinerPla
 
 /// Packs a colour into words of the form 0xRRGGBBAA.
 inline void pack_color(const ColorRef color, const CombinerPlanes& planes, u32 count, IntPlane& packed) {
-    const Ints flips = words(u32{color[0].flip} << 24 | u32{color[1].flip} << 16 | u32{color[2].flip} << 8 | color[3].flip);
+    const Ints flips =
+        words(u32{color[0].flip} << 24 | u32{color[1].flip} << 16 | u32{color[2].flip} << 8 | color[3].flip);
     for (u32 i = 0; i < count; i += kLanes) {
-        const auto channel = [&](u32 number) HWY_ATTR { return load_channel(&color[number].in(planes)[i]); };
-        store((hn::ShiftLeft<24>(channel(0)) | hn::ShiftLeft<16>(channel(1)) | hn::ShiftLeft<8>(channel(2)) | channel(3)) ^ flips, &packed[i]);
+        const auto channel = [&](u32 number) PICA200_INLINE { return load_channel(&color[number].in(planes)[i]); };
+        store((hn::ShiftLeft<24>(channel(0)) | hn::ShiftLeft<16>(channel(1)) | hn::ShiftLeft<8>(channel(2)) |
+               channel(3)) ^
+                  flips,
+              &packed[i]);
     }
 }
 

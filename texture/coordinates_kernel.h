@@ -117,7 +117,7 @@ void find_footprints(const Sampler& sampler, u32 count, SamplingPlanes& planes) 
         if (mixed_filters) linear = Xor(linear, for_ints(load(&planes.level_of_detail[i]) > floats(0)));
         const Ints half_texel = IfThenElseZero(linear, ints(kTexelSteps / 2));
         const Ints kept_bits = IfThenElse(linear, ints(-1), ints(-kTexelSteps));
-        const auto position = [&](u32 axis, Ints texels, Wrap wrap) HWY_ATTR {
+        const auto position = [&](u32 axis, Ints texels, Wrap wrap) PICA200_INLINE {
             const Ints size = hn::ShiftLeft<8>(texels);
             const Ints steps = to_texel_steps(load(&planes.coordinates[kAtFragment][axis][i]), size);
             return wrap_position((steps - half_texel) & kept_bits, size, wrap, power_of_two);

@@ -18,7 +18,8 @@ HWY_INLINE Floats evaluate_map(const std::array<u32, 128>& table, Floats x) {
     const Floats position = clamp(x, 0, 1) * floats(128);
     const Ints index = Min(to_ints(position), ints(127));
     const Ints entry = look_up(table, index);
-    const Floats value = to_floats(field<0, 12>(entry)) + to_floats(signed_field<12, 12>(entry)) * (position - to_floats(index));
+    const Floats value =
+        to_floats(field<0, 12>(entry)) + to_floats(signed_field<12, 12>(entry)) * (position - to_floats(index));
     return clamp(value / floats(4095), 0, 1);
 }
 
@@ -35,7 +36,8 @@ inline constexpr auto kNoiseGradients = [] {
     constexpr std::array<u32, 16> kColumnKeys{10, 2, 15, 8, 0, 7, 4, 5, 5, 13, 2, 6, 13, 9, 3, 14};
     std::array<u32, 256> codes{};
     for (u32 p = 0; p < 16; ++p) {
-        for (u32 q = 0; q < 16; ++q) codes[16 * p + q] = ((((q + (p % 4 == 1 ? 4 : 0)) ^ (p % 2 * 6)) + p + 10) % 16) ^ kColumnKeys[p];
+        for (u32 q = 0; q < 16; ++q)
+            codes[16 * p + q] = ((((q + (p % 4 == 1 ? 4 : 0)) ^ (p % 2 * 6)) + p + 10) % 16) ^ kColumnKeys[p];
     }
     return codes;
 }();
@@ -74,13 +76,15 @@ HWY_INLINE Floats procedural_noise(const ProceduralSampler& sampler, Floats u, F
 HWY_INLINE Floats shift_and_fold(const ProceduralAxis& axis, Floats x, Floats other) {
     if (axis.shift == ProceduralShift::Odd || axis.shift == ProceduralShift::Even) {
         const Ints row = to_ints(other) + ints(axis.shift == ProceduralShift::Even ? 1 : 0);
-        x += IfThenElseZero(for_floats(TestBit(row, ints(2))), floats(axis.fold == ProceduralFold::Mirror ? 1.0F : 0.5F));
+        x += IfThenElseZero(for_floats(TestBit(row, ints(2))),
+                            floats(axis.fold == ProceduralFold::Mirror ? 1.0F : 0.5F));
     }
     const Floats fraction = x - Floor(x);
     switch (axis.fold) {
         case ProceduralFold::Zero: return IfThenZeroElse(x > floats(1), x);
         case ProceduralFold::Repeat: return fraction;
-        case ProceduralFold::Mirror: return IfThenElse(for_floats(TestBit(to_ints(x), ints(1))), floats(1) - fraction, fraction);
+        case ProceduralFold::Mirror:
+            return IfThenElse(for_floats(TestBit(to_ints(x), ints(1))), floats(1) - fraction, fraction);
         case ProceduralFold::Pulse: return IfThenElseZero(x > floats(0.5F), floats(1));
         default: return at_most(x, floats(1));
     }
@@ -104,10 +108,13 @@ HWY_INLINE Floats procedural_shape(ProceduralShape shape, Floats u, Floats v) {
 }
 
 /// The colour table of one level at `place` in 0..1, rounded to whole channel values.
-inline void procedural_color(const ProceduralSampler& sampler, const Floats& place, const Ints& level, FourFloats& color) {
+inline void procedural_color(const ProceduralSampler& sampler, const Floats& place, const Ints& level,
+                             FourFloats& color) {
     const ProceduralState& state = sampler.state;
     const auto offsets = std::bit_cast<std::array<u32, 2>>(state.level_offsets);
-    const Ints offset = (IfThenElse(level < ints(4), words(offsets[0]), words(offsets[1])) >> hn::ShiftLeft<3>(level & ints(3))) & ints(255);
+    const Ints offset =
+        (IfThenElse(level < ints(4), words(offsets[0]), words(offsets[1])) >> hn::ShiftLeft<3>(level & ints(3))) &
+        ints(255);
     const Floats x = to_floats(offset) + place * to_floats(Max((ints(state.width) >> level) - ints(1), ints(0)));
     const bool linear = state.filter <= ProceduralFilter::LinearMipLinear && static_cast<u32>(state.filter) % 2 == 1;
     const Ints index = to_ints(linear ? x : x + floats(0.5F));
@@ -115,7 +122,8 @@ inline void procedural_color(const ProceduralSampler& sampler, const Floats& pla
     Ints half_step = linear ? look_up(sampler.tables->color_step, index & ints(255)) : ints(0);
     const Floats reach = (x - to_floats(index)) * floats(2);
     for (Floats& channel : color) {
-        channel = to_floats(round_to_byte(to_floats(field<0, 8>(base)) + to_floats(signed_field<0, 8>(half_step)) * reach));
+        channel =
+            to_floats(round_to_byte(to_floats(field<0, 8>(base)) + to_floats(signed_field<0, 8>(half_step)) * reach));
         base = hn::ShiftRight<8>(base);
         half_step = hn::ShiftRight<8>(half_step);
     }
@@ -124,7 +132,8 @@ inline void procedural_color(const ProceduralSampler& sampler, const Floats& pla
 HWY_INLINE Floats procedural_level(const ProceduralState& state, const SamplingPlanes& planes, u32 i) {
     Floats change = floats(0);
     for (u32 axis = 0; axis < 2; ++axis) {
-        const auto at = [&](SamplePoint point) HWY_ATTR { return procedural_magnitude(load(&planes.coordinates[point][axis][i])); };
+        const auto at = [&](SamplePoint point)
+                            PICA200_INLINE { return procedural_magnitude(load(&planes.coordinates[point][axis][i])); };
         change += at_least(Abs(at(kRightOfGroup) - at(kAtGroup)), Abs(at(kAboveGroup) - at(kAtGroup)));
     }
     const Floats level = log2(clamp(Abs(floats(static_cast<float>(state.width) * state.lod_factor)) * change, 1, 256));
@@ -151,9 +160,11 @@ inline void sample_procedural(const ProceduralSampler& sampler, u32 count, Sampl
         if (mixes_levels) {
             FourFloats coarser;
             procedural_color(sampler, place, Min(level + ints(1), ints(7)), coarser);
-            for (u32 channel = 0; channel < 4; ++channel) color[channel] += (coarser[channel] - color[channel]) * (exact_level - to_floats(level));
+            for (u32 channel = 0; channel < 4; ++channel)
+                color[channel] += (coarser[channel] - color[channel]) * (exact_level - to_floats(level));
         }
-        if (state.separate_alpha) color[3] = evaluate_map(sampler.tables->alpha_map, procedural_shape(state.alpha_shape, u, v)) * floats(255);
+        if (state.separate_alpha)
+            color[3] = evaluate_map(sampler.tables->alpha_map, procedural_shape(state.alpha_shape, u, v)) * floats(255);
         for (u32 channel = 0; channel < 4; ++channel) store_channel(round_to_byte(color[channel]), &out[channel][i]);
     }
 }

@@ -22,7 +22,8 @@ HWY_INLINE BilinearWeights unpack_weights(Ints packed) {
 }
 
 /// The weighted sum of four texels, rounded once, in 16-bit lanes.
-HWY_INLINE Shorts bilinear(Shorts texel, Shorts above, Shorts right, Shorts above_right, const BilinearWeights& weights) {
+HWY_INLINE Shorts bilinear(Shorts texel, Shorts above, Shorts right, Shorts above_right,
+                           const BilinearWeights& weights) {
     const Shorts lower = texel * weights.left + right * weights.right;
     const Shorts upper = above * weights.left + above_right * weights.right;
     // The difference needs 17 bits. Where it wrapped, its high product is too large by the weight.
@@ -43,8 +44,8 @@ struct PairedChannels {
 template <bool Linear>
 HWY_INLINE PairedChannels filter_footprints(const Sampler& sampler, const SamplingPlanes& planes, u32 i) {
     const FourFloats texels = load_footprints(sampler, planes, i);
-    const auto low = [&](u32 k) HWY_ATTR { return as_shorts(texels[k]) & shorts(255); };
-    const auto high = [&](u32 k) HWY_ATTR { return hn::ShiftRight<8>(as_shorts(texels[k])); };
+    const auto low = [&](u32 k) PICA200_INLINE { return as_shorts(texels[k]) & shorts(255); };
+    const auto high = [&](u32 k) PICA200_INLINE { return hn::ShiftRight<8>(as_shorts(texels[k])); };
     if constexpr (!Linear) return {low(0), high(0)};
     const BilinearWeights weights = unpack_weights(load(&planes.weights[i]));
     return {bilinear(low(0), low(1), low(2), low(3), weights), bilinear(high(0), high(1), high(2), high(3), weights)};
@@ -77,11 +78,12 @@ inline void filter_shadow(const Sampler& sampler, u32 count, const SamplingPlane
     for (u32 i = 0; i < count; i += kLanes) {
         const FourFloats texels = load_footprints(sampler, planes, i);
         const Ints reference = load(&planes.shadow_reference[i]);
-        const auto intensity = [&](u32 k) HWY_ATTR {
+        const auto intensity = [&](u32 k) PICA200_INLINE {
             const Ints texel = as_ints(texels[k]);
             return as_shorts(IfThenZeroElse(field<8, 24>(texel) < reference, field<0, 8>(texel)));
         };
-        const Shorts light = bilinear(intensity(0), intensity(1), intensity(2), intensity(3), unpack_weights(load(&planes.weights[i])));
+        const Shorts light =
+            bilinear(intensity(0), intensity(1), intensity(2), intensity(3), unpack_weights(load(&planes.weights[i])));
         for (ChannelPlane& channel : out) store_channel(as_ints(light), &channel[i]);
     }
 }
@@ -117,7 +119,8 @@ inline void sample_mipmaps(const Sampler& sampler, u32 count, SamplingPlanes& pl
     for (u32 channel = 0; channel < 4; ++channel) {
         for (u32 i = 0; i < count; i += kShortLanes) {
             const Shorts fraction = load(&planes.level_fraction[i]);
-            const Shorts sum = load(&out[channel][i]) * (shorts(256) - fraction) + load(&planes.coarser[channel][i]) * fraction;
+            const Shorts sum =
+                load(&out[channel][i]) * (shorts(256) - fraction) + load(&planes.coarser[channel][i]) * fraction;
             store(hn::ShiftRight<8>(sum + shorts(128)), &out[channel][i]);
         }
     }

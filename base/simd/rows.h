@@ -17,7 +17,8 @@ HWY_INLINE hn::Vec<Tag> load_row_blocks(Tag tag, u32 lane, const AddressOf& addr
         return BitCast(tag, LoadU(hn::Repartition<u8, Tag>(), reinterpret_cast<const u8*>(address_of(lane))));
     } else {
         const hn::Half<Tag> half;
-        return Combine(tag, load_row_blocks(half, lane + kWidth / 2, address_of), load_row_blocks(half, lane, address_of));
+        return Combine(tag, load_row_blocks(half, lane + kWidth / 2, address_of),
+                       load_row_blocks(half, lane, address_of));
     }
 }
 
@@ -33,14 +34,17 @@ HWY_INLINE FourFloats load_rows(const AddressOf& address_of) {
     const auto ab_high = BitCast(pairs, InterleaveUpper(kFloats, a, b));
     const auto cd_low = BitCast(pairs, InterleaveLower(kFloats, c, d));
     const auto cd_high = BitCast(pairs, InterleaveUpper(kFloats, c, d));
-    return {BitCast(kFloats, InterleaveLower(pairs, ab_low, cd_low)), BitCast(kFloats, InterleaveUpper(pairs, ab_low, cd_low)),
-            BitCast(kFloats, InterleaveLower(pairs, ab_high, cd_high)), BitCast(kFloats, InterleaveUpper(pairs, ab_high, cd_high))};
+    return {BitCast(kFloats, InterleaveLower(pairs, ab_low, cd_low)),
+            BitCast(kFloats, InterleaveUpper(pairs, ab_low, cd_low)),
+            BitCast(kFloats, InterleaveLower(pairs, ab_high, cd_high)),
+            BitCast(kFloats, InterleaveUpper(pairs, ab_high, cd_high))};
 }
 
 /// The rows at `base` plus a byte offset for each lane.
 template <class Offset>
 HWY_INLINE FourFloats load_rows_at(const void* base, const Offset* offsets) {
-    return load_rows([=](u32 lane) HWY_ATTR { return static_cast<const u8*>(base) + static_cast<u32>(offsets[lane]); });
+    return load_rows([=](u32 lane)
+                         PICA200_INLINE { return static_cast<const u8*>(base) + static_cast<u32>(offsets[lane]); });
 }
 
 /// Writes one row for each lane, one after the other.
@@ -54,7 +58,8 @@ HWY_INLINE Ints gather(const i32* table, Ints index) { return GatherIndex(kInts,
 template <u32 Size>
 HWY_INLINE Ints look_up_by_permutes(const u32* table, Ints index) {
     if constexpr (Size == 2 * kLanes) {
-        return Ints{_mm512_permutex2var_epi32(_mm512_loadu_si512(table), index.raw, _mm512_loadu_si512(table + kLanes))};
+        return Ints{
+            _mm512_permutex2var_epi32(_mm512_loadu_si512(table), index.raw, _mm512_loadu_si512(table + kLanes))};
     } else {
         return IfThenElse(TestBit(index, ints(Size / 2)), look_up_by_permutes<Size / 2>(table + Size / 2, index),
                           look_up_by_permutes<Size / 2>(table, index));

@@ -16,6 +16,9 @@
 #include "pica200/base/isa.h"
 #include "pica200/base/planes.h"
 
+/// For a lambda in a kernel. Left to itself, a compiler calls it and passes its vectors through memory.
+#define PICA200_INLINE HWY_ATTR __attribute__((always_inline))
+
 HWY_BEFORE_NAMESPACE();
 namespace pica200::HWY_NAMESPACE {
 
@@ -55,9 +58,13 @@ HWY_INLINE Ints load_channel(const u16* from) { return PromoteTo(kInts, LoadU(kH
 HWY_INLINE void store_channel(Ints value, u16* to) { StoreU(DemoteTo(kHalfShorts, value), kHalfShorts, to); }
 
 template <class Vector>
-HWY_INLINE Ints as_ints(Vector value) { return BitCast(kInts, value); }
+HWY_INLINE Ints as_ints(Vector value) {
+    return BitCast(kInts, value);
+}
 template <class Vector>
-HWY_INLINE Shorts as_shorts(Vector value) { return BitCast(kShorts, value); }
+HWY_INLINE Shorts as_shorts(Vector value) {
+    return BitCast(kShorts, value);
+}
 HWY_INLINE Floats as_floats(Ints value) { return BitCast(kFloats, value); }
 HWY_INLINE IntMask for_ints(FloatMask mask) { return RebindMask(kInts, mask); }
 HWY_INLINE FloatMask for_floats(IntMask mask) { return RebindMask(kFloats, mask); }
@@ -88,7 +95,9 @@ HWY_INLINE Floats at_most(Floats value, Floats high) {
 }
 
 /// NaN gives `low`.
-HWY_INLINE Floats clamp(Floats value, float low, float high) { return at_most(at_least(value, floats(low)), floats(high)); }
+HWY_INLINE Floats clamp(Floats value, float low, float high) {
+    return at_most(at_least(value, floats(low)), floats(high));
+}
 
 /// Rounds to the nearest of 0 to 255, halves upwards.
 HWY_INLINE Ints round_to_byte(Floats value) { return to_ints(clamp(value, 0, 255) + floats(0.5F)); }
@@ -101,7 +110,9 @@ HWY_INLINE Ints to_integer_depth(Floats value, float two_to_the_bits) {
 }
 
 template <int Count>
-HWY_INLINE Ints shift_right_unsigned(Ints value) { return as_ints(hn::ShiftRight<Count>(BitCast(kWords, value))); }
+HWY_INLINE Ints shift_right_unsigned(Ints value) {
+    return as_ints(hn::ShiftRight<Count>(BitCast(kWords, value)));
+}
 
 template <int Lsb, int Width>
 HWY_INLINE Ints field(Ints value) {
@@ -110,7 +121,9 @@ HWY_INLINE Ints field(Ints value) {
 }
 
 template <int Lsb, int Width>
-HWY_INLINE Ints signed_field(Ints value) { return hn::ShiftRight<32 - Width>(hn::ShiftLeft<32 - Lsb - Width>(value)); }
+HWY_INLINE Ints signed_field(Ints value) {
+    return hn::ShiftRight<32 - Width>(hn::ShiftLeft<32 - Lsb - Width>(value));
+}
 
 /// The chip's 8-bit product, (a * b + 127) / 255.
 HWY_INLINE Shorts mul8(Shorts a, Shorts b) { return MulHigh(a * b + shorts(128), shorts(257)); }
@@ -132,7 +145,9 @@ HWY_INLINE IntMask mask_of(u32 bits) {
 }
 
 /// The bits of the lanes that hold elements, in the vector at `first` of an array of `count`.
-HWY_INLINE u32 lanes_below(u32 count, u32 first) { return count - first >= kLanes ? kAllLanes : (1U << (count - first)) - 1; }
+HWY_INLINE u32 lanes_below(u32 count, u32 first) {
+    return count - first >= kLanes ? kAllLanes : (1U << (count - first)) - 1;
+}
 
 template <class Vector>
 HWY_INLINE Vector permute(Vector value, Ints lanes) {

@@ -19,14 +19,16 @@ HWY_INLINE void append_triangles(Ints numbers, u32 lanes, TriangleList& list) {
 }
 
 /// `count` is small enough for each lane's sums to fit.
-inline BinSummary bin_triangles(const DrawJob& job, const Bands& bands, u32 first, u32 count, std::span<TriangleList> lists) {
+inline BinSummary bin_triangles(const DrawJob& job, const Bands& bands, u32 first, u32 count,
+                                std::span<TriangleList> lists) {
     constexpr i32 kAboveAll = 1 << 30;
     BinSummary summary;
     Ints box_pixels = ints(0);
     Ints box_sides = ints(0);
     for (TriangleList& list : lists) list.size = 0;
     for (u32 i = 0; i < count; i += kLanes) {
-        const SnappedTriangles triangles = load_triangles(job.mesh, [&](u32 lane) HWY_ATTR { return std::size_t{first + i} + lane; });
+        const SnappedTriangles triangles =
+            load_triangles(job.mesh, [&](u32 lane) PICA200_INLINE { return std::size_t{first + i} + lane; });
         const PixelSpans columns = pixel_spans(triangles.x, bands.bounds.x);
         const PixelSpans rows = pixel_spans(triangles.y, bands.bounds.y);
         const u32 kept = lanes_below(count, i) & bits_of((columns.length | rows.length) > ints(-1)) &
@@ -37,7 +39,8 @@ inline BinSummary bin_triangles(const DrawJob& job, const Bands& bands, u32 firs
         const Ints high = IfThenElse(mask_of(kept), rows.first + rows.length, ints(-1));
         const PixelRange touched{least_lane(low), greatest_lane(high)};
         for (i32 band = touched.first >> bands.height_log2; band <= touched.last >> bands.height_log2; ++band) {
-            const IntMask inside = And(low < ints((band + 1) << bands.height_log2), high > ints((band << bands.height_log2) - 1));
+            const IntMask inside =
+                And(low<ints((band + 1) << bands.height_log2), high> ints((band << bands.height_log2) - 1));
             append_triangles(Iota(kInts, static_cast<i32>(first + i)), bits_of(inside), lists[band]);
         }
         summary.rows = {std::min(summary.rows.first, touched.first), std::max(summary.rows.last, touched.last)};

@@ -20,7 +20,7 @@ struct EdgeVector {
 
 /// Edge `k`, at the centre of the first pixel of each box. The rules are those of Edge.
 HWY_INLINE EdgeVector small_edge(const SnappedTriangles& triangles, IntMask clockwise, u32 k, Ints column, Ints row) {
-    const auto run = [&](const std::array<Ints, 3>& at) HWY_ATTR {
+    const auto run = [&](const std::array<Ints, 3>& at) PICA200_INLINE {
         const Ints forwards = at[(k + 1) % 3] - at[k];
         return IfThenElse(clockwise, Neg(forwards), forwards);
     };
@@ -122,7 +122,7 @@ inline void cover_triangles(const DrawJob& job, const RasterBox& box, const Tria
     for (u32 i = 0; i < list.size && work.totals.fragments <= job.fragment_limit; i += kLanes) {
         const i32* numbers = &list.numbers[i];
         const SnappedTriangles triangles =
-            load_triangles(job.mesh, [=](u32 lane) HWY_ATTR { return static_cast<u32>(numbers[lane]); });
+            load_triangles(job.mesh, [=](u32 lane) PICA200_INLINE { return static_cast<u32>(numbers[lane]); });
         find_small_coverage(triangles, box, lanes_below(list.size, i), coverage);
         // In submission order: each run of small triangles, then the large one that ends it.
         for (u32 small = coverage.small, large = coverage.large;; large &= large - 1) {

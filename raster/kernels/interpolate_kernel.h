@@ -147,7 +147,7 @@ struct ScreenWeights {
 };
 
 inline void find_depths(const DepthMap map, const Fragments fragments, Workspace& work) {
-    for_each_vector(fragments, [&](u32 i, const auto& by_slot) HWY_ATTR {
+    for_each_vector(fragments, [&](u32 i, const auto& by_slot) PICA200_INLINE {
         const ScreenWeights weights(work.tables, by_slot, load(fragments.words + i));
         Floats depth =
             by_slot(work.tables.depth, weights.second, weights.third) * floats(map.scale) + floats(map.offset);
@@ -160,7 +160,7 @@ inline void find_weights(SamplePoint point, const Fragments fragments, Workspace
     constexpr std::array<i32, kSamplePoints> kOffsets{0, 0, fragment_at(1, 0), fragment_at(0, 1)};
     const Ints kept_bits = ints(point == kAtFragment ? -1 : ~fragment_at(1, 1));
     const Ints offset = ints(kOffsets[point]);
-    for_each_vector(fragments, [&](u32 i, const auto& by_slot) HWY_ATTR {
+    for_each_vector(fragments, [&](u32 i, const auto& by_slot) PICA200_INLINE {
         const ScreenWeights weights(work.tables, by_slot, (load(fragments.words + i) & kept_bits) | offset);
         const Floats w = weights.w(work.tables, by_slot);
         const Floats second = weights.second * by_slot(work.tables.inverse_w[1]) * w;
@@ -174,7 +174,7 @@ inline void find_weights(SamplePoint point, const Fragments fragments, Workspace
 template <u32 Axes, class Take>
 HWY_INLINE void evaluate_varyings(const Varying* varyings, SamplePoint point, const Fragments fragments,
                                   const Workspace& work, const Take& take) {
-    for_each_vector(fragments, [&](u32 i, const auto& by_slot) HWY_ATTR {
+    for_each_vector(fragments, [&](u32 i, const auto& by_slot) PICA200_INLINE {
         const Floats second = load(&work.weights[point][0][i]);
         const Floats third = load(&work.weights[point][1][i]);
 #pragma GCC unroll 4
@@ -186,13 +186,13 @@ template <u32 Axes>
 void interpolate(const Varying* varyings, SamplePoint point, const Fragments fragments, const Workspace& work,
                  FloatPlane* planes) {
     evaluate_varyings<Axes>(varyings, point, fragments, work,
-                            [=](u32 axis, u32 i, Floats value) HWY_ATTR { store(value, &planes[axis][i]); });
+                            [=](u32 axis, u32 i, Floats value) PICA200_INLINE { store(value, &planes[axis][i]); });
 }
 
 inline void interpolate_color(const Fragments fragments, Workspace& work) {
     ColorPlanes& color = work.color_of(CombinerSource::VertexColor);
     evaluate_varyings<4>(work.tables.attributes[kColorRow].data(), kAtFragment, fragments, work,
-                         [&](u32 channel, u32 i, Floats value) HWY_ATTR {
+                         [&](u32 channel, u32 i, Floats value) PICA200_INLINE {
                              store_channel(to_ints(clamp(value * floats(256), 0, 255)), &color[channel][i]);
                          });
 }

@@ -19,7 +19,7 @@ HWY_INLINE Floats snap_to_grid(Floats normalised, float half_size, i32 start) {
 HWY_INLINE Ints find_outcodes(const RasterState& state, const FourFloats& position) {
     const auto& [x, y, z, w] = position;
     const auto bit = [](FloatMask outside, u32 plane)
-                         HWY_ATTR { return IfThenElseZero(for_ints(outside), words(1U << plane)); };
+                         PICA200_INLINE { return IfThenElseZero(for_ints(outside), words(1U << plane)); };
     Ints codes = bit(x > w, kRightPlane) | bit(x < Neg(w), kLeftPlane) | bit(y > w, kTopPlane) |
                  bit(y < Neg(w), kBottomPlane) | bit(z > floats(0), kFarPlane) | bit(z < Neg(w), kNearPlane);
     if (state.clip_plane_enabled) {
@@ -84,15 +84,15 @@ HWY_INLINE VertexSummary finish_vertices(const RasterState& state, u32 first, u3
 
 inline VertexSummary store_vertices(const RasterState& state, const VertexPlanes& planes, u32 first, u32 count,
                                     ShadedMesh& mesh) {
-    return finish_vertices(state, first, count, mesh, [&](u32 row, u32 i) HWY_ATTR {
+    return finish_vertices(state, first, count, mesh, [&](u32 row, u32 i) PICA200_INLINE {
         const auto& [x, y, z, w] = planes[row];
         return FourFloats{load(x + i), load(y + i), load(z + i), load(w + i)};
     });
 }
 
 inline VertexSummary project_vertices(const RasterState& state, u32 first, ShadedMesh& mesh) {
-    return finish_vertices(state, first, mesh.vertex_count - first, mesh, [&](u32 row, u32 i) HWY_ATTR {
-        return load_rows([rows = &mesh.rows[row][first + i]](u32 lane) HWY_ATTR { return rows + lane; });
+    return finish_vertices(state, first, mesh.vertex_count - first, mesh, [&](u32 row, u32 i) PICA200_INLINE {
+        return load_rows([rows = &mesh.rows[row][first + i]](u32 lane) PICA200_INLINE { return rows + lane; });
     });
 }
 

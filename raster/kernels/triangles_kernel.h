@@ -16,8 +16,9 @@ template <class TriangleOf>
 HWY_INLINE SnappedTriangles load_triangles(const ShadedMesh& mesh, const TriangleOf& triangle_of) {
     const auto* window = reinterpret_cast<const u8*>(mesh.rows[kWindowRow].data());
     const u32* corners = mesh.corners.data();
-    const auto corner = [&](u32 k) HWY_ATTR {
-        return load_rows([&](u32 lane) HWY_ATTR { return window + corners[std::size_t{3} * triangle_of(lane) + k]; });
+    const auto corner = [&](u32 k) PICA200_INLINE {
+        return load_rows([&](u32 lane)
+                             PICA200_INLINE { return window + corners[std::size_t{3} * triangle_of(lane) + k]; });
     };
     const FourFloats a = corner(0);
     const FourFloats b = corner(1);
