@@ -34,11 +34,14 @@ HWY_INLINE Shorts apply_operation(const Input& in) {
 template <CombinerOp Op>
 HWY_INLINE void run_step(const CombinerStep step, u32 count, CombinerPlanes& planes) {
     u16* result = planes[step.result / 4][step.result % 4].data();
+    const auto plane = [&](u32 k, u32 i) PICA200_INLINE { return load(&step.inputs[k].in(planes)[i]); };
+    if (Op == CombinerOp::Modulate && (step.shift | step.inputs[0].flip | step.inputs[1].flip) == 0) {
+        for (u32 i = 0; i < count; i += kShortLanes) store(mul8(plane(0, i), plane(1, i)), result + i);
+        return;
+    }
     const Shorts factor = shorts(static_cast<u16>(1U << step.shift));
     for (u32 i = 0; i < count; i += kShortLanes) {
-        const auto in = [&](u32 k) PICA200_INLINE {
-            return load(&step.inputs[k].in(planes)[i]) ^ shorts(step.inputs[k].flip);
-        };
+        const auto in = [&](u32 k) PICA200_INLINE { return plane(k, i) ^ shorts(step.inputs[k].flip); };
         store(Min(apply_operation<Op>(in) * factor, shorts(255)), result + i);
     }
 }
@@ -62,14 +65,13 @@ inline void run_combiners(const CombinerProgram& program, u32 count, CombinerPla
 
 /// Packs a colour into words of the form 0xRRGGBBAA.
 inline void pack_color(const ColorRef color, const CombinerPlanes& planes, u32 count, IntPlane& packed) {
-    const Ints flips =
-        words(u32{color[0].flip} << 24 | u32{color[1].flip} << 16 | u32{color[2].flip} << 8 | color[3].flip);
-    for (u32 i = 0; i < count; i += kLanes) {
-        const auto channel = [&](u32 number) PICA200_INLINE { return load_channel(&color[number].in(planes)[i]); };
-        store((hn::ShiftLeft<24>(channel(0)) | hn::ShiftLeft<16>(channel(1)) | hn::ShiftLeft<8>(channel(2)) |
-               channel(3)) ^
-                  flips,
-              &packed[i]);
+    for (u32 i = 0; i < count; i += kShortLanes) {
+        const auto pair = [&](ChannelRef high, ChannelRef low) PICA200_INLINE {
+            return (hn::ShiftLeft<8>(load(&high.in(planes)[i])) | load(&low.in(planes)[i])) ^
+                   shorts(static_cast<u16>(high.flip << 8 | low.flip));
+        };
+        StoreInterleaved2(pair(color[2], color[3]), pair(color[0], color[1]), kShorts,
+                          reinterpret_cast<u16*>(&packed[i]));
     }
 }
 

@@ -7,7 +7,9 @@ namespace {
 
 constexpr u8 kRichestConfiguration = 8;
 
-Rgb to_rgb(LightColor color) { return {static_cast<float>(color[0]), static_cast<float>(color[1]), static_cast<float>(color[2])}; }
+Rgb to_rgb(LightColor color) {
+    return {static_cast<float>(color[0]), static_cast<float>(color[1]), static_cast<float>(color[2])};
+}
 
 bool is_needed(LightTable table, const SlotPlan& slot, LightingDemand demand, bool last_slot) {
     switch (table) {
@@ -25,21 +27,29 @@ TableLookup plan_lookup(const LightingState& state, LightTable table, const Ligh
     const bool lacks_input = settings.input == TableInput::CosPhi && state.configuration != kRichestConfiguration;
     return {.table = table,
             .input = lacks_input ? static_cast<TableInput>(static_cast<u8>(TableInput::CosPhi) + 1) : settings.input,
-            .range = settings.signed_input ? TableRange::Signed : light.two_sided ? TableRange::Magnitude : TableRange::Unsigned,
+            .range = settings.signed_input ? TableRange::Signed
+                     : light.two_sided     ? TableRange::Magnitude
+                                           : TableRange::Unsigned,
             .scale = static_cast<float>(1 << (exponent + 4)) / 16};
 }
 
-void plan_slot(const LightingState& state, const LightTables& tables, u32 position, bool skip_nothing, LightingPlan& plan) {
+void plan_slot(const LightingState& state, const LightTables& tables, u32 position, bool skip_nothing,
+               LightingPlan& plan) {
     SlotPlan& slot = plan.slots[position];
     const Light& light = state.lights[state.slots[position]];
-    slot = {.number = state.slots[position], .light = light, .ambient = to_rgb(light.ambient), .diffuse = to_rgb(light.diffuse),
-            .specular0 = to_rgb(light.specular0), .specular1 = to_rgb(light.specular1)};
+    slot = {.number = state.slots[position],
+            .light = light,
+            .ambient = to_rgb(light.ambient),
+            .diffuse = to_rgb(light.diffuse),
+            .specular0 = to_rgb(light.specular0),
+            .specular1 = to_rgb(light.specular1)};
     const auto [x, y, z] = light.position;
     slot.distance = std::sqrt(x * x + y * y + z * z);
     if (slot.distance > 0) slot.direction = {x / slot.distance, y / slot.distance, z / slot.distance};
     slot.has_specular0 = plan.demand.secondary && (skip_nothing || light.specular0 != LightColor{});
     slot.has_specular1 = plan.demand.secondary && (skip_nothing || light.specular1 != LightColor{});
-    slot.needs_half_vector = (slot.has_specular0 && light.geometric_factor0) || (slot.has_specular1 && light.geometric_factor1);
+    slot.needs_half_vector =
+        (slot.has_specular0 && light.geometric_factor0) || (slot.has_specular1 && light.geometric_factor1);
 
     const auto use = [&](u32 number) {
         plan.tables_read |= 1U << number;
@@ -53,7 +63,9 @@ void plan_slot(const LightingState& state, const LightTables& tables, u32 positi
         if (!is_needed(table, slot, plan.demand, position + 1 == plan.slot_count)) continue;
         TableLookup& lookup = slot.lookups[kind] = plan_lookup(state, table, light);
         lookup.entries = use(table_number(table, slot.number));
-        slot.needs_half_vector |= lookup.input == TableInput::NH || lookup.input == TableInput::VH || lookup.input == TableInput::CosPhi;
+        slot.inputs_used |= 1U << static_cast<u32>(lookup.input);
+        slot.needs_half_vector |=
+            lookup.input == TableInput::NH || lookup.input == TableInput::VH || lookup.input == TableInput::CosPhi;
         plan.needs_view |= lookup.input == TableInput::NV;
         plan.needs_tangent |= lookup.input == TableInput::CosPhi;
     }
@@ -62,7 +74,8 @@ void plan_slot(const LightingState& state, const LightTables& tables, u32 positi
 
 }  // namespace
 
-void plan_lighting(const LightingState& state, const LightTables& tables, LightingDemand demand, bool skip_nothing, LightingPlan& plan) {
+void plan_lighting(const LightingState& state, const LightTables& tables, LightingDemand demand, bool skip_nothing,
+                   LightingPlan& plan) {
     plan.demand = demand;
     plan.ambient = to_rgb(state.ambient);
     plan.slot_count = state.light_count;
@@ -74,7 +87,8 @@ void plan_lighting(const LightingState& state, const LightTables& tables, Lighti
     plan.needs_view = false;
     plan.needs_tangent = false;
     plan.tables_read = 0;
-    for (u32 position = 0; position < plan.slot_count; ++position) plan_slot(state, tables, position, skip_nothing, plan);
+    for (u32 position = 0; position < plan.slot_count; ++position)
+        plan_slot(state, tables, position, skip_nothing, plan);
 }
 
 }  // namespace pica200

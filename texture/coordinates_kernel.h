@@ -9,6 +9,7 @@ namespace pica200::HWY_NAMESPACE {
 
 /// Coordinates have this many steps to a texel.
 inline constexpr i32 kTexelSteps = 256;
+inline constexpr float kFarthestStep = 0x1p30F;
 
 HWY_INLINE void store_shadow_reference(const Sampler& sampler, Floats distance, i32* to) {
     store(Max(to_integer_depth(clamp(distance, 0, 1), 0x1p24F) - words(sampler.shadow_bias), ints(0)), to);
@@ -73,7 +74,7 @@ inline void find_level_of_detail(const Sampler& sampler, u32 count, SamplingPlan
 /// floor(coordinate * size * 256). What is not finite counts as 0.
 HWY_INLINE Ints to_texel_steps(Floats coordinate, Ints size_in_steps) {
     const Floats finite = IfThenElseZero(Abs(coordinate) < Inf(kFloats), coordinate);
-    return to_ints(Floor(clamp(finite * to_floats(size_in_steps), -0x1p30F, 0x1p30F)));
+    return to_ints(Floor(clamp(finite * to_floats(size_in_steps), -kFarthestStep, kFarthestStep)));
 }
 
 HWY_INLINE Ints modulo(Ints value, Ints modulus, bool power_of_two) {
@@ -94,12 +95,12 @@ HWY_INLINE Ints wrap_position(Ints position, Ints size, Wrap wrap, bool power_of
     return IfThenElse(position < ints(0), modulo(position + texel, size, power_of_two) - texel, Min(position, size));
 }
 
-/// Finds each fragment's footprint and weights. A nearest sample is a footprint whose weights are zero.
-template <bool Mipmapped>
-void find_footprints(const Sampler& sampler, u32 count, SamplingPlanes& planes) {
+/// Gives each fragment its footprint and weights. A nearest sample is a footprint whose weights are zero.
+/// `place(coordinate, size in steps, whether it is linear, wrap mode)` gives the position along one axis.
+template <bool Mipmapped, bool Plain, class Place>
+HWY_INLINE void store_footprints(const Sampler& sampler, u32 count, SamplingPlanes& planes, const Place& place) {
     const TextureLayout layout = sampler.texture->layout();
-    const bool power_of_two = std::has_single_bit(layout.width) && std::has_single_bit(layout.height);
-    const bool mixed_filters = sampler.needs_level_of_detail() && sampler.unit.magnify != sampler.unit.minify;
+    const bool mixed_filters = !Plain && sampler.needs_level_of_detail() && sampler.unit.magnify != sampler.unit.minify;
     const IntMask magnify_linear = ints(static_cast<i32>(sampler.unit.magnify)) > ints(0);
     const Ints rows_per_face = words(layout.rows_per_face());
     for (u32 i = 0; i < count; i += kLanes) {
@@ -112,22 +113,42 @@ void find_footprints(const Sampler& sampler, u32 count, SamplingPlanes& planes) 
             height = height >> level;
             first_row += hn::ShiftLeft<1>(words(layout.height) - height + level);
         }
-        if (layout.faces > 1) first_row += load(&planes.face[i]) * rows_per_face;
+        if (!Plain && layout.faces > 1) first_row += load(&planes.face[i]) * rows_per_face;
         IntMask linear = magnify_linear;
         if (mixed_filters) linear = Xor(linear, for_ints(load(&planes.level_of_detail[i]) > floats(0)));
-        const Ints half_texel = IfThenElseZero(linear, ints(kTexelSteps / 2));
-        const Ints kept_bits = IfThenElse(linear, ints(-1), ints(-kTexelSteps));
-        const auto position = [&](u32 axis, Ints texels, Wrap wrap) PICA200_INLINE {
-            const Ints size = hn::ShiftLeft<8>(texels);
-            const Ints steps = to_texel_steps(load(&planes.coordinates[kAtFragment][axis][i]), size);
-            return wrap_position((steps - half_texel) & kept_bits, size, wrap, power_of_two);
-        };
-        const Ints s = position(0, width, layout.wrap_u);
-        const Ints t = position(1, height, layout.wrap_v);
+        const Ints s =
+            place(load(&planes.coordinates[kAtFragment][0][i]), hn::ShiftLeft<8>(width), linear, layout.wrap_u);
+        const Ints t =
+            place(load(&planes.coordinates[kAtFragment][1][i]), hn::ShiftLeft<8>(height), linear, layout.wrap_v);
         const Ints pair = (hn::ShiftRight<8>(t) + first_row) * words(layout.pitch()) + hn::ShiftRight<8>(s) + ints(1);
         store(hn::ShiftLeft<3>(pair), &planes.offset[i]);
         store((hn::ShiftLeft<16>(t) & ints(0xFF0000)) | (s & ints(0xFF)), &planes.weights[i]);
     }
+}
+
+/// The first texel of the footprint, in steps.
+HWY_INLINE Ints first_texel(Ints steps, IntMask linear) {
+    return (steps - IfThenElseZero(linear, ints(kTexelSteps / 2))) & IfThenElse(linear, ints(-1), ints(-kTexelSteps));
+}
+
+template <bool Mipmapped>
+void find_footprints(const Sampler& sampler, u32 count, SamplingPlanes& planes) {
+    const TextureLayout& layout = sampler.texture->layout();
+    const bool power_of_two = std::has_single_bit(layout.width) && std::has_single_bit(layout.height);
+    if (power_of_two && layout.faces == 1 && layout.wrap_u == Wrap::Repeat && layout.wrap_v == Wrap::Repeat &&
+        sampler.unit.magnify == sampler.unit.minify) {
+        // The commonest case. The farthest coordinate is a whole number of repeats, so it can count as 0 too.
+        return store_footprints<Mipmapped, true>(
+            sampler, count, planes, [](Floats coordinate, Ints size, IntMask linear, Wrap /*wrap*/) PICA200_INLINE {
+                const Floats steps = coordinate * to_floats(size);
+                return first_texel(to_ints(Floor(IfThenElseZero(Abs(steps) < floats(kFarthestStep), steps))), linear) &
+                       (size - ints(1));
+            });
+    }
+    store_footprints<Mipmapped, false>(
+        sampler, count, planes, [=](Floats coordinate, Ints size, IntMask linear, Wrap wrap) PICA200_INLINE {
+            return wrap_position(first_texel(to_texel_steps(coordinate, size), linear), size, wrap, power_of_two);
+        });
 }
 
 }  // namespace pica200::HWY_NAMESPACE

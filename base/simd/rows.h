@@ -55,11 +55,11 @@ HWY_INLINE void store_rows(const FourFloats& value, Row* to) {
 HWY_INLINE Ints gather(const i32* table, Ints index) { return GatherIndex(kInts, table, index); }
 
 #if HWY_TARGET == HWY_AVX3
+/// Even for 256 entries, these beat the gather.
 template <u32 Size>
-HWY_INLINE Ints look_up_by_permutes(const u32* table, Ints index) {
+HWY_INLINE Ints look_up_by_permutes(const i32* table, Ints index) {
     if constexpr (Size == 2 * kLanes) {
-        return Ints{
-            _mm512_permutex2var_epi32(_mm512_loadu_si512(table), index.raw, _mm512_loadu_si512(table + kLanes))};
+        return Ints{_mm512_permutex2var_epi32(load(table).raw, index.raw, load(table + kLanes).raw)};
     } else {
         return IfThenElse(TestBit(index, ints(Size / 2)), look_up_by_permutes<Size / 2>(table + Size / 2, index),
                           look_up_by_permutes<Size / 2>(table, index));
@@ -70,10 +70,11 @@ HWY_INLINE Ints look_up_by_permutes(const u32* table, Ints index) {
 /// The index must be inside the table, whose size is a power of two.
 template <std::size_t Size>
 HWY_INLINE Ints look_up(const std::array<u32, Size>& table, Ints index) {
+    const auto* entries = reinterpret_cast<const i32*>(table.data());
 #if HWY_TARGET == HWY_AVX3
-    if constexpr (Size >= 2 * kLanes) return look_up_by_permutes<Size>(table.data(), index);
+    if constexpr (Size >= 2 * kLanes) return look_up_by_permutes<Size>(entries, index);
 #endif
-    return gather(reinterpret_cast<const i32*>(table.data()), index);
+    return gather(entries, index);
 }
 
 }  // namespace pica200::HWY_NAMESPACE

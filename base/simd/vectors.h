@@ -55,7 +55,14 @@ HWY_INLINE void store(Shorts value, u16* to) { StoreU(value, kShorts, to); }
 
 /// Between a channel plane and 32-bit lanes.
 HWY_INLINE Ints load_channel(const u16* from) { return PromoteTo(kInts, LoadU(kHalfShorts, from)); }
-HWY_INLINE void store_channel(Ints value, u16* to) { StoreU(DemoteTo(kHalfShorts, value), kHalfShorts, to); }
+/// The value must fit.
+HWY_INLINE void store_channel(Ints value, u16* to) {
+#if HWY_TARGET == HWY_AVX3
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), _mm512_maskz_cvtepi32_epi16(0xFFFF, value.raw));
+#else
+    StoreU(DemoteTo(kHalfShorts, value), kHalfShorts, to);
+#endif
+}
 
 template <class Vector>
 HWY_INLINE Ints as_ints(Vector value) {

@@ -50,9 +50,9 @@ inline void set_up_geometry(const ShadedMesh& mesh, const FragmentBatch& batch, 
         store((a[1] - b[1]) * scale, &tables.gradients[1][0][slot]);
         store((b[0] - a[0]) * scale, &tables.gradients[1][1][slot]);
         store_varying(a[2], b[2], c[2], tables.depth, slot);
-        store(a[3], &tables.inverse_w[0][slot]);
-        store(b[3], &tables.inverse_w[1][slot]);
-        store(c[3], &tables.inverse_w[2][slot]);
+        store_varying(a[3], b[3], c[3], tables.inverse_w, slot);
+        store(b[3], &tables.perspective[0][slot]);
+        store(c[3], &tables.perspective[1][slot]);
     }
 }
 
@@ -74,6 +74,12 @@ inline void set_up_attributes(const DrawPlan& plan, const ShadedMesh& mesh, cons
             const FourFloats a = load_rows_at(values, &tables.corners[0][slot]);
             FourFloats b = load_rows_at(values, &tables.corners[1][slot]);
             FourFloats c = load_rows_at(values, &tables.corners[2][slot]);
+            if (row == kColorRow) {
+                for (u32 axis = 0; axis < 4; ++axis)
+                    store_varying(a[axis] * floats(256), b[axis] * floats(256), c[axis] * floats(256),
+                                  tables.attributes[row][axis], slot);
+                continue;
+            }
             if (row == kQuaternionRow) {
                 const IntMask uncut = load(&tables.corners[0][slot]) < words(corner_of(mesh.first_cut_vertex));
                 align_quaternions(a, uncut, b);
@@ -140,9 +146,7 @@ struct ScreenWeights {
     /// The fragment's clip w.
     template <class Slots>
     [[nodiscard]] HWY_INLINE Floats w(const TriangleTables& tables, const Slots& by_slot) const {
-        const Floats first = by_slot(tables.inverse_w[0]);
-        return floats(1) / (first + (second * (by_slot(tables.inverse_w[1]) - first) +
-                                     third * (by_slot(tables.inverse_w[2]) - first)));
+        return floats(1) / by_slot(tables.inverse_w, second, third);
     }
 };
 
@@ -163,8 +167,8 @@ inline void find_weights(SamplePoint point, const Fragments fragments, Workspace
     for_each_vector(fragments, [&](u32 i, const auto& by_slot) PICA200_INLINE {
         const ScreenWeights weights(work.tables, by_slot, (load(fragments.words + i) & kept_bits) | offset);
         const Floats w = weights.w(work.tables, by_slot);
-        const Floats second = weights.second * by_slot(work.tables.inverse_w[1]) * w;
-        const Floats third = weights.third * by_slot(work.tables.inverse_w[2]) * w;
+        const Floats second = weights.second * by_slot(work.tables.perspective[0]) * w;
+        const Floats third = weights.third * by_slot(work.tables.perspective[1]) * w;
         store(second, &work.weights[point][0][i]);
         store(third, &work.weights[point][1][i]);
     });
@@ -192,9 +196,8 @@ void interpolate(const Varying* varyings, SamplePoint point, const Fragments fra
 inline void interpolate_color(const Fragments fragments, Workspace& work) {
     ColorPlanes& color = work.color_of(CombinerSource::VertexColor);
     evaluate_varyings<4>(work.tables.attributes[kColorRow].data(), kAtFragment, fragments, work,
-                         [&](u32 channel, u32 i, Floats value) PICA200_INLINE {
-                             store_channel(to_ints(clamp(value * floats(256), 0, 255)), &color[channel][i]);
-                         });
+                         [&](u32 channel, u32 i, Floats value)
+                             PICA200_INLINE { store_channel(to_ints(clamp(value, 0, 255)), &color[channel][i]); });
 }
 
 }  // namespace pica200::HWY_NAMESPACE

@@ -21,7 +21,8 @@ HWY_INLINE Ints pixel_indices(Ints columns, Ints rows, u32 width) {
 HWY_INLINE bool has_equal_lanes(Ints values) {
     IntMask equal = FirstN(kInts, 0);
 #pragma GCC unroll 8
-    for (i32 turn = 1; turn <= static_cast<i32>(kLanes / 2); ++turn) equal = Or(equal, values == permute(values, Iota(kInts, turn) & words(kLanes - 1)));
+    for (i32 turn = 1; turn <= static_cast<i32>(kLanes / 2); ++turn)
+        equal = Or(equal, values == permute(values, Iota(kInts, turn) & words(kLanes - 1)));
     return !AllFalse(kInts, equal);
 }
 
@@ -29,12 +30,14 @@ inline void locate_pixels(const Framebuffer target, const Fragments fragments, P
     for (u32 i = 0; i < fragments.count; i += kLanes) {
         const Ints at = load(fragments.words + i);
         const Ints rows = target.top_row_first ? words(target.height - 1) - rows_of(at) : rows_of(at);
-        const Ints indices = target.blocks_of_32 ? pixel_indices<5>(columns_of(at), rows, target.width) : pixel_indices<3>(columns_of(at), rows, target.width);
+        const Ints indices = target.blocks_of_32 ? pixel_indices<5>(columns_of(at), rows, target.width)
+                                                 : pixel_indices<3>(columns_of(at), rows, target.width);
         const u32 alive = lanes_below(fragments.count, i);
         PixelLayout layout = PixelLayout::Distinct;
         if (AllTrue(kInts, indices - Iota(kInts, 0) == permute(indices, ints(0)))) {
             layout = PixelLayout::Consecutive;
-        } else if (!fragments.one_triangle && has_equal_lanes(IfThenElse(mask_of(alive), indices, Iota(kInts, -static_cast<i32>(kLanes))))) {
+        } else if (!fragments.one_triangle &&
+                   has_equal_lanes(IfThenElse(mask_of(alive), indices, Iota(kInts, -static_cast<i32>(kLanes))))) {
             layout = PixelLayout::Repeating;
         }
         store(indices, &places.indices[i]);
@@ -46,13 +49,14 @@ inline void locate_pixels(const Framebuffer target, const Fragments fragments, P
 /// The pixels under one vector of fragments.
 class PixelVector {
 public:
-    HWY_INLINE PixelVector(const PixelPlaces& places, u32 i) : indices_(&places.indices[i]), layout_(places.layouts[i / kLanes]) {}
+    HWY_INLINE PixelVector(const i32* indices, PixelLayout layout) : indices_(indices), layout_(layout) {}
 
     /// The first of `lanes` on each pixel. A pixel that is hit again must see what the earlier fragment left.
     [[nodiscard]] HWY_INLINE u32 next_round(u32 lanes) const {
         if (HWY_LIKELY(layout_ != PixelLayout::Repeating)) return lanes;
         u32 round = 0;
-        for (; lanes != 0; lanes &= ~bits_of(load(indices_) == ints(indices_[lowest_bit(lanes)]))) round |= 1U << lowest_bit(lanes);
+        for (; lanes != 0; lanes &= ~bits_of(load(indices_) == ints(indices_[lowest_bit(lanes)])))
+            round |= 1U << lowest_bit(lanes);
         return round;
     }
 
@@ -63,7 +67,9 @@ public:
         }
         if (buffer.bytes_per_pixel == 3) return read_each<3>(buffer.pixels);
         if (buffer.bytes_per_pixel == 0) return ints(0);
-        return layout_ == PixelLayout::Consecutive ? load_channel(reinterpret_cast<const u16*>(buffer.pixels) + indices_[0]) : read_each<2>(buffer.pixels);
+        return layout_ == PixelLayout::Consecutive
+                   ? load_channel(reinterpret_cast<const u16*>(buffer.pixels) + indices_[0])
+                   : read_each<2>(buffer.pixels);
     }
 
     /// `lanes` are one round, and not none.
@@ -77,7 +83,8 @@ public:
         const Ints writers = IfThenElse(mask_of(lanes), Iota(kInts, 0), words(lowest_bit(lanes)));
         const Spilled<i32> indices = spill(permute(load(indices_), writers));
         const Spilled<i32> pixels = spill(permute(values, writers));
-        if (HWY_LIKELY(buffer.bytes_per_pixel == 4)) return write_each<4>(buffer.pixels, opaque(indices.data()), opaque(pixels.data()));
+        if (HWY_LIKELY(buffer.bytes_per_pixel == 4))
+            return write_each<4>(buffer.pixels, opaque(indices.data()), opaque(pixels.data()));
         (buffer.bytes_per_pixel == 3 ? write_each<3> : write_each<2>)(buffer.pixels, indices.data(), pixels.data());
     }
 
@@ -100,7 +107,8 @@ private:
     template <std::size_t Bytes>
     static inline void write_each(u8* pixels, const i32* indices, const i32* values) {
 #pragma GCC unroll 16
-        for (u32 lane = 0; lane < kLanes; ++lane) std::memcpy(pixels + Bytes * static_cast<u32>(indices[lane]), values + lane, Bytes);
+        for (u32 lane = 0; lane < kLanes; ++lane)
+            std::memcpy(pixels + Bytes * static_cast<u32>(indices[lane]), values + lane, Bytes);
     }
 
     const i32* indices_;
@@ -111,7 +119,13 @@ private:
 template <class Merge>
 HWY_INLINE void for_each_round(const PixelPlaces& places, u32 count, const Merge& merge) {
     for (u32 i = 0; i < count; i += kLanes) {
-        const PixelVector pixels(places, i);
+        const PixelLayout layout = places.layouts[i / kLanes];
+        if (layout == PixelLayout::Consecutive && places.alive[i / kLanes] == kAllLanes) {
+            merge(i, PixelVector(&places.indices[i], PixelLayout::Consecutive),
+                  kAllLanes);  // compiles without the other cases
+            continue;
+        }
+        const PixelVector pixels(&places.indices[i], layout);
         for (u32 waiting = places.alive[i / kLanes]; waiting != 0;) {
             const u32 round = pixels.next_round(waiting);
             merge(i, pixels, round);
