@@ -17,6 +17,11 @@ namespace {
 
 constexpr std::string_view kUsualOutput = "render.png";
 
+/// The largest target is also too large for a bank of VRAM.
+bool is_about_vram(const Diagnostic& diagnostic) {
+    return diagnostic.rule.ends_with("-outside-vram") || diagnostic.rule == "largest-target-rows";
+}
+
 class RenderCommand final : public Command {
 public:
     [[nodiscard]] Help help() const override {
@@ -55,9 +60,12 @@ public:
         const Scene scene = scene_.open(source_);
         OutputFiles outputs;
         for (const Path& file : scene.files()) outputs.protect(file);
-        const std::vector<Diagnostic> diagnostics =
+        std::vector<Diagnostic> diagnostics =
             sequence_.is_wanted() ? sequence_.render_into(outputs, output_, scene, gpu_options_, replay_)
                                   : render_still(outputs, scene);
+        if (std::erase_if(diagnostics, is_about_vram) > 0)
+            print_note(
+                "note: a console's VRAM has no room for the buffers of this picture, so they are in main memory");
         const Exit exit = report_diagnostics(diagnostics, source_.empty() ? "mascot" : source_);
         outputs.commit();
         if (output_ == kUsualOutput) print_note(fmt::format("wrote {}", kUsualOutput));

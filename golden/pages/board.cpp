@@ -17,7 +17,7 @@ std::string_view grade_class(Grade grade) { return kGradeClasses[static_cast<std
 
 std::string with_thousands(u64 number) {
     std::string digits = std::to_string(number);
-    for (std::size_t at = digits.size(); at > 3; at -= 3) digits.insert(at - 3, ",");
+    for (std::size_t at = digits.size(); at > 3; at -= 3) digits.insert(at - 3, 1, ',');
     return digits;
 }
 

@@ -159,7 +159,7 @@ private:
         uniforms.set("bones", std::span(rows).first(3 * posed.bones.size()));
         uniforms.set_flag("two_bones", batch.influences > 1);
         uniforms.set_flag("four_bones", batch.influences > 2);
-        uniforms.set("part", posed.has_part_ids ? glm::vec4(1.0F / 255, 0, 0, 0)
+        uniforms.set("part", posed.has_part_ids ? glm::vec4(1.0F / 255, 0, 1, 0)
                                                 : glm::vec4(0, shade_of_part(posed.part), 0, 0));
         recorder_.set_vertices(vertex_buffer_of(posed.vertices));
         const bool sparse = job_.pass->geometry == Geometry::Billboards;

@@ -19,6 +19,7 @@ struct PartBatches {
     std::vector<Batch> batches;
     std::vector<MeasuredVertices> at_rest;
     std::vector<bool> has_part_ids;
+    Bounds rest_bounds;
 };
 
 GpuVertex vertex_at(const SharedBytes& vertices, std::size_t index) {
@@ -76,6 +77,7 @@ PartBatches batch_part(const Instance& instance, const Part& part, const BatchOp
     PartBatches result{make_batches(*instance.model, part, options)};
     for (const Batch& batch : result.batches) {
         result.at_rest.push_back(measure(batch, batch.vertices));
+        for (const Bounds& box : result.at_rest.back().boxes) add_moved_box(result.rest_bounds, box, glm::mat4(1), 0);
         const bool painted =
             std::ranges::any_of(part.meshes[batch.mesh].colors, [](Rgba8 color) { return color.a != 255; });
         result.has_part_ids.push_back(painted &&
@@ -114,6 +116,7 @@ public:
         for (std::size_t i = 0; i < parts.size(); ++i) {
             for (std::size_t batch = 0; batch < parts[i]->batches.size(); ++batch) add_batch(shown[i], parts[i], batch);
         }
+        for (Subject& subject : subjects_) subject.rest_bounds = rest_bounds_;
         return std::move(subjects_);
     }
 
@@ -162,6 +165,8 @@ private:
             posed.bones.push_back(transform_ * pose_.matrix(batch->palette[bone]));
             add_moved_box(subject.bounds, vertices.boxes[bone], posed.bones.back(), instance_.margin * subject.size);
         }
+        rest_bounds_.add(batches->rest_bounds.low);
+        rest_bounds_.add(batches->rest_bounds.high);
         subject.batches.push_back(std::move(posed));
     }
 
@@ -169,6 +174,7 @@ private:
     const glm::mat4& transform_;
     AssetCache& cache_;
     Pose pose_;
+    Bounds rest_bounds_;
     std::vector<Subject> subjects_;
 };
 

@@ -22,7 +22,8 @@ struct Subject {
     std::string label;
     std::vector<glm::vec4> numbers;
     std::vector<PosedBatch> batches;
-    Bounds bounds;  ///< in world space; holds every vertex, and the preset's margin
+    Bounds bounds;       ///< in world space; holds every vertex, and the preset's margin
+    Bounds rest_bounds;  ///< of the whole model's stored vertices
     float size = 1;
     bool is_ground = false;
 };

@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::array<std::string_view, kImageUnits> kCoordinateUniforms{"coordinates0", "coordinates1", "coordinates2"};
 
+/// The nearest mip level blurs a face at screen size, so the larger of the two is taken.
+constexpr float kSharperLevels = -0.5F;
+
 const MapValue& map_of(const Job& job, const TextureRule& rule) { return *job.subject->look->values[*rule.map].map; }
 
 TextureUnit buffer_unit(const PictureContext& picture, const TextureRule& rule) {
@@ -49,6 +52,7 @@ TextureUnit map_unit(const PictureContext& picture, const TextureRule& rule, con
             .minify = filter,
             .wrap_u = is_plain ? Wrap::Repeat : wrap(value.map.wrap_u),
             .wrap_v = is_plain ? Wrap::Repeat : wrap(value.map.wrap_v),
+            .lod_bias = texture.levels > 1 ? kSharperLevels : 0,
             .max_level = static_cast<u8>(texture.levels - 1)};
 }
 
@@ -105,11 +109,18 @@ glm::mat4 buffer_coordinates(const PictureContext& picture, const Job& job, cons
            scaled_and_moved(quad.high - quad.low, glm::vec2(quad.low) + shift);
 }
 
+/// A map covers a square with the area of the model's front.
+glm::mat4 front_coordinates(const Bounds& model) {
+    constexpr float kLeastArea = 1e-4F;
+    const float scale = 1 / std::sqrt(std::max(model.size().x * model.size().y, kLeastArea));
+    return scaled_and_moved(glm::vec2(scale), -scale * glm::vec2(model.center()));
+}
+
 /// To coordinates that are 0 in the middle of the map, except for UVs.
-glm::mat4 centered_coordinates(const PictureContext& picture, Coordinates mode) {
+glm::mat4 centered_coordinates(const PictureContext& picture, const Job& job, Coordinates mode) {
     switch (mode) {
         case Coordinates::Sphere: return scaled_and_moved(glm::vec2(0.5F), glm::vec2(0));
-        case Coordinates::Front: return scaled_and_moved(glm::vec2(1), {0, -0.5F});
+        case Coordinates::Front: return front_coordinates(job.subject->rest_bounds);
         case Coordinates::Projection: {
             const View projector = light_view(picture.shot.lights.front(), picture.camera, picture.models, false);
             const glm::mat4 w_as_third({0.5F, 0, 0, 0}, {0, 0.5F, 0, 0}, {0, 0, 0, 0}, {0, 0, 1, 0});
@@ -133,7 +144,7 @@ glm::mat4 map_coordinates(const PictureContext& picture, const Job& job, const T
     glm::mat4 own = scaled_and_moved(glm::vec2(1), map.transform[2], projective);
     own[0] = glm::vec4(map.transform[0], 0, 0);
     own[1] = glm::vec4(map.transform[1], 0, 0);
-    return scaled_and_moved(scale, offset, projective) * own * centered_coordinates(picture, rule.coordinates);
+    return scaled_and_moved(scale, offset, projective) * own * centered_coordinates(picture, job, rule.coordinates);
 }
 
 }  // namespace

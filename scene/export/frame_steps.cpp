@@ -39,8 +39,9 @@ public:
     }
 
     void take(u32 id, u32 value, u32 byte_mask) {
-        constexpr std::array kHousekeeping{reg::kFinalize, reg::kFramebufferFlush, reg::kFramebufferInvalidate,
-                                           reg::kEarlyDepthClear};
+        constexpr std::array kHousekeeping{reg::kFinalize,        reg::kFramebufferFlush, reg::kFramebufferInvalidate,
+                                           reg::kEarlyDepthClear, reg::kListSize,         reg::kListAddress,
+                                           reg::kListJump};
         if (std::ranges::count(kHousekeeping, id) > 0 || take_table_write(id, value)) return;
         if (!is_setting_[id]) {
             add_to_draw(id, value, byte_mask);

@@ -16,6 +16,7 @@ ParameterType type_of_fact(ModelFact fact) {
         case ModelFact::AlphaMode: return ParameterType::Choice;
         case ModelFact::AlphaCutoff: return ParameterType::Number;
         case ModelFact::DoubleSided:
+        case ModelFact::HasEyes:
         case ModelFact::VertexColors: return ParameterType::Switch;
         case ModelFact::MaterialId:
         case ModelFact::ModelId: return ParameterType::Integer;
@@ -124,6 +125,7 @@ ParameterValue value_from_model(const Parameter& parameter, const MaterialFacts&
         case ModelFact::AlphaCutoff: return number(static_cast<float>(facts.material.alpha_cutoff) / 255);
         case ModelFact::DoubleSided: return number(facts.material.double_sided);
         case ModelFact::VertexColors: return number(facts.vertex_colors);
+        case ModelFact::HasEyes: return number(facts.model_has_eyes);
         case ModelFact::MaterialId: return number(facts.material_id);
         case ModelFact::ModelId: return number(facts.model_id);
         default: return {.map = map_of_role(facts.material, static_cast<MapRole>(fact))};

@@ -35,13 +35,14 @@ enum class ModelFact : u8 {
     AlphaCutoff,
     DoubleSided,
     VertexColors,
+    HasEyes,     ///< whether any material of the model has an iris map
     MaterialId,  ///< 1 to 127, different for each material of each model
     ModelId,     ///< one more such number for each model
 };
 
-constexpr std::array<std::string_view, 13> names_of(ModelFact /*tag*/) {
-    return {"color_map",  "shadow_map",   "normal_map",   "highlight_map", "lid_map",     "iris_map", "color",
-            "alpha_mode", "alpha_cutoff", "double_sided", "vertex_colors", "material_id", "model_id"};
+constexpr std::array<std::string_view, 14> names_of(ModelFact /*tag*/) {
+    return {"color_map",  "shadow_map",   "normal_map",   "highlight_map", "lid_map",  "iris_map",    "color",
+            "alpha_mode", "alpha_cutoff", "double_sided", "vertex_colors", "has_eyes", "material_id", "model_id"};
 }
 
 struct Parameter {
@@ -70,6 +71,7 @@ struct MaterialFacts {
     bool vertex_colors = false;
     u8 material_id = 1;
     u8 model_id = 1;
+    bool model_has_eyes = false;
 };
 
 Parameter read_parameter(const Json::Member& declaration);

@@ -190,11 +190,12 @@ public:
         const std::vector<Material>& materials = instance.appearance.materials;
         const std::vector<Scopes> by_material = material_scopes(*instance.model, scopes);
         const u8 model_id = stencil_id(ids_ + materials.size());
+        const bool has_eyes = std::ranges::any_of(materials, [](const Material& m) { return !!m.map(MapRole::Iris); });
         for (std::size_t i = 0; i < materials.size(); ++i) {
             const Json* preset = by_material[i].find("preset");
             const auto sets = by_material[i].all("set");
-            const MaterialFacts facts{materials[i], vertex_colors[i],
-                                      stencil_id(ids_ + materials[i].seamless_with.value_or(i)), model_id};
+            const u8 id = stencil_id(ids_ + materials[i].seamless_with.value_or(i));
+            const MaterialFacts facts{materials[i], vertex_colors[i], id, model_id, has_eyes};
             Look look = make_look(
                 load_preset(preset != nullptr ? *preset : Json(usual_preset), by_material[i].find("outline"), loader_),
                 facts, sets, loader_);
