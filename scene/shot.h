@@ -34,7 +34,7 @@ constexpr std::array<std::string_view, 3> names_of(Fit /*tag*/) { return {"view"
 
 struct Camera {
     float yaw = 25;    ///< 0 is in front of the models, 90 at +X
-    float pitch = 10;  ///< above the horizon
+    float pitch = 14;  ///< above the horizon
     float fov = 24;    ///< vertical; 0 is orthographic
     float zoom = 1;
     glm::vec2 pan{0.0F};  ///< moves the picture right and up, in picture heights
