@@ -93,6 +93,7 @@ TEST_CASE("Nodes nested past the limit are refused, however deep", "[assets][lim
     CHECK_THAT(chain(30'000), has_text(too_deep));
 
     const ScratchFolder folder;
+    CHECK_THAT(refusal(folder.write("a.fbx", repeated("Node: {\n", 100'000))), has_text(too_deep));
     const std::string nodes = repeated("<node>", 100'000) + repeated("</node>", 100'000);
     CHECK_THAT(refusal(folder.write("a.dae", "<COLLADA><library_visual_scenes><visual_scene id=\"s\">" + nodes +
                                                  "</visual_scene></library_visual_scenes></COLLADA>")),

@@ -1,3 +1,5 @@
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -57,7 +59,7 @@ StraightKeys from_spline(const StraightKeys& spline) {
     return keys;
 }
 
-StraightKeys read_sampler(GltfDocument& document, GltfValue sampler) {
+StraightKeys read_sampler(const GltfDocument& document, GltfValue sampler) {
     StraightKeys keys{document.floats(sampler, "input"), document.floats(sampler, "output")};
     keys.width = keys.values.size() / keys.times.size();
     const auto finite = [](float value) { return std::isfinite(value); };
@@ -93,7 +95,7 @@ void keep_mirror(GltfValue node, NodeTrack& track) {
     if (track.rotation.times.empty()) track.rotation = {{0}, {glm::quat(turn.w, turn.x, turn.y, turn.z)}};
 }
 
-Clip read_gltf_clip(GltfDocument& document, GltfValue animation) {
+Clip read_gltf_clip(const GltfDocument& document, GltfValue animation) {
     using Numbers = std::span<const float>;
     const auto vector = [](Numbers v) { return glm::vec3(v[0], v[1], v[2]); };
     const auto rotation = [](Numbers v) { return glm::normalize(glm::quat(v[3], v[0], v[1], v[2])); };
@@ -125,10 +127,11 @@ Clip read_gltf_clip(GltfDocument& document, GltfValue animation) {
 
 }  // namespace
 
-std::vector<Clip> read_gltf_clips(GltfDocument& document) {
-    std::vector<Clip> clips;
-    for (const GltfValue animation : gltf_list(document.root, "animations"))
-        clips.push_back(read_gltf_clip(document, animation));
+std::vector<Clip> read_gltf_clips(const GltfDocument& document) {
+    const std::vector<GltfValue> animations = gltf_list(document.root, "animations");
+    std::vector<Clip> clips(animations.size());
+    tbb::parallel_for(std::size_t{0}, clips.size(),
+                      [&](std::size_t i) { clips[i] = read_gltf_clip(document, animations[i]); });
     return clips;
 }
 

@@ -82,7 +82,7 @@ GltfDocument::GltfDocument(GltfValue document, ByteView binary_chunk, const Read
     }
 }
 
-std::vector<float> GltfDocument::floats(GltfValue owner, std::string_view key) {
+std::vector<float> GltfDocument::floats(GltfValue owner, std::string_view key) const {
     const GltfValue accessor = gltf_item(accessors, owner, key);
     if (accessor["sparse"].error() == simdjson::SUCCESS) refuse_damaged("sparse animation keys are not supported");
     const GltfValue view = gltf_item(views, accessor, "bufferView");

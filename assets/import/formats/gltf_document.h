@@ -26,7 +26,7 @@ public:
     GltfDocument(GltfValue document, ByteView binary_chunk, const ReadNamedFile& read_named);
 
     /// The numbers of the accessor that `owner[key]` names, with integers scaled to 1.
-    std::vector<float> floats(GltfValue owner, std::string_view key);
+    [[nodiscard]] std::vector<float> floats(GltfValue owner, std::string_view key) const;
 
     GltfValue root;
     std::vector<GltfValue> nodes;
@@ -38,6 +38,6 @@ private:
     std::vector<Bytes> inline_buffers_;
 };
 
-std::vector<Clip> read_gltf_clips(GltfDocument& document);
+std::vector<Clip> read_gltf_clips(const GltfDocument& document);
 
 }  // namespace pica200

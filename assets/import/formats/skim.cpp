@@ -106,6 +106,15 @@ void skim_collada(std::string_view text) {
     }
 }
 
+void skim_fbx(std::string_view text) {
+    if (text.starts_with("Kaydara FBX Binary")) return;
+    std::size_t depth = 0;
+    for (const char letter : text) {
+        if (letter == '{') require_shallow(++depth);
+        if (letter == '}' && depth > 0) --depth;
+    }
+}
+
 }  // namespace
 
 void skim_model(std::string_view extension, std::string_view content) {
@@ -113,6 +122,7 @@ void skim_model(std::string_view extension, std::string_view content) {
     if (extension == ".ply") skim_ply(content);
     if (extension == ".stl") skim_stl(content);
     if (extension == ".dae") skim_collada(content);
+    if (extension == ".fbx") skim_fbx(content);
 }
 
 void MtlTransforms::read(std::string_view library) {

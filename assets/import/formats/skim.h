@@ -9,7 +9,7 @@
 
 namespace pica200 {
 
-/// Refuses an OBJ, PLY, STL or Collada file that is past a limit, or has less than it declares.
+/// Refuses an OBJ, PLY, STL, Collada or text FBX file that is past a limit, or has less than it declares.
 void skim_model(std::string_view extension, std::string_view content);
 
 /// The -s and -o options of an MTL file's texture lines.
