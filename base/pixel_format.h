@@ -18,13 +18,25 @@ constexpr std::array<std::string_view, 5> names_of(ColorFormat /*tag*/) {
 }
 constexpr std::array<std::string_view, 4> names_of(DepthFormat /*tag*/) { return {"d16", "", "d24", "d24s8"}; }
 
+/// Widens a channel of 1 or 4 to 8 bits by repeating its top bits. An absent channel is 255.
+constexpr u8 widen_channel(u32 value, unsigned width) {
+    if (width <= 1) return width == 0 || value != 0 ? 255 : 0;
+    return static_cast<u8>(value << (8 - width) | value >> (2 * width - 8));
+}
+
 struct ChannelBits {
     u8 lsb;
     u8 width;  ///< 0 for an absent alpha
+
+    [[nodiscard]] constexpr u8 widened_from(u32 pixel) const {
+        return widen_channel(pixel >> lsb & ((1U << width) - 1), width);
+    }
+    /// Keeps the top bits.
+    [[nodiscard]] constexpr u32 narrowed(u32 value) const { return value >> (8 - width) << lsb; }
 };
 
 /// Where red, green, blue and alpha lie in the little-endian value of a pixel.
-constexpr std::array<ChannelBits, 4> channel_layout(ColorFormat format) {
+[[gnu::always_inline]] constexpr std::array<ChannelBits, 4> channel_layout(ColorFormat format) {
     switch (format) {
         case ColorFormat::Rgba8: return {{{24, 8}, {16, 8}, {8, 8}, {0, 8}}};
         case ColorFormat::Rgb8: return {{{16, 8}, {8, 8}, {0, 8}, {0, 0}}};
@@ -42,26 +54,15 @@ constexpr u32 bytes_per_pixel(DepthFormat format) {
     return format == DepthFormat::D24S8 ? 4 : format == DepthFormat::D24 ? 3 : 2;
 }
 
-/// Widens a channel of 1 or 4 to 8 bits by repeating its top bits. An absent channel is 255.
-constexpr u8 widen_channel(u32 value, unsigned width) {
-    if (width <= 1) return width == 0 || value != 0 ? 255 : 0;
-    return static_cast<u8>(value << (8 - width) | value >> (2 * width - 8));
+/// These two are always inlined, so that a loop over pixels of a known format becomes a few shifts.
+[[gnu::always_inline]] constexpr Rgba8 unpack_pixel(ColorFormat format, u32 value) {
+    const auto [r, g, b, a] = channel_layout(format);
+    return {r.widened_from(value), g.widened_from(value), b.widened_from(value), a.widened_from(value)};
 }
 
-constexpr Rgba8 unpack_pixel(ColorFormat format, u32 value) {
-    const auto layout = channel_layout(format);
-    const auto channel = [&](std::size_t i) {
-        return widen_channel((value >> layout[i].lsb) & ((1U << layout[i].width) - 1), layout[i].width);
-    };
-    return {channel(0), channel(1), channel(2), channel(3)};
-}
-
-/// Narrowing keeps the top bits.
-constexpr u32 pack_pixel(ColorFormat format, Rgba8 color) {
-    const auto layout = channel_layout(format);
-    u32 value = 0;
-    for (std::size_t i = 0; i < 4; ++i) value |= u32{color[i]} >> (8 - layout[i].width) << layout[i].lsb;
-    return value;
+[[gnu::always_inline]] constexpr u32 pack_pixel(ColorFormat format, Rgba8 color) {
+    const auto [r, g, b, a] = channel_layout(format);
+    return r.narrowed(color.r) | g.narrowed(color.g) | b.narrowed(color.b) | a.narrowed(color.a);
 }
 
 }  // namespace pica200

@@ -1,6 +1,6 @@
 #include "pica200/raster/clip.h"
 
-#include <cmath>
+#include <bit>
 #include <span>
 
 #include "pica200/base/error.h"
@@ -10,13 +10,15 @@ namespace {
 
 constexpr u32 kMostClippedVertices = 1U << 23;
 
-/// Each plane adds a vertex to a convex polygon. Rounding can dent it, and then a plane adds more.
+/// Vertex numbers. Each plane adds one to a convex polygon; rounding can dent it, and then a plane adds more.
 struct Polygon {
-    std::array<ShadedVertex, 16> vertices;
+    static constexpr u32 kMostVertices = 16;
+
+    std::array<u32, kMostVertices> vertices;
     u32 size = 0;
 
-    void add(const ShadedVertex& vertex) {
-        if (size < vertices.size()) vertices[size++] = vertex;
+    void add(u32 vertex) {
+        if (size < kMostVertices) vertices[size++] = vertex;
     }
 };
 
@@ -35,32 +37,6 @@ double plane_distance(const RasterState& state, u32 plane, const Row& position) 
     }
 }
 
-/// Always from the kept end, so that two triangles that share the edge agree.
-ShadedVertex cut_edge(const ShadedVertex& kept, double kept_distance, const ShadedVertex& lost, double lost_distance) {
-    const double share = kept_distance / (kept_distance - lost_distance);
-    ShadedVertex cut;
-    for (u32 row = 0; row < kShadedRows; ++row) {
-        for (u32 axis = 0; axis < 4; ++axis) {
-            const double start = kept[row][axis];
-            cut[row][axis] = static_cast<float>(start + (lost[row][axis] - start) * share);
-        }
-    }
-    return cut;
-}
-
-void cut_polygon(const RasterState& state, u32 plane, const Polygon& whole, Polygon& kept) {
-    kept.size = 0;
-    for (u32 index = 0; index < whole.size; ++index) {
-        const ShadedVertex& here = whole.vertices[index];
-        const ShadedVertex& next = whole.vertices[index + 1 == whole.size ? 0 : index + 1];
-        const double from = plane_distance(state, plane, here[kPositionRow]);
-        const double to = plane_distance(state, plane, next[kPositionRow]);
-        if (from >= 0) kept.add(here);
-        if (from >= 0 && to < 0) kept.add(cut_edge(here, from, next, to));
-        if (from < 0 && to >= 0) kept.add(cut_edge(next, to, here, from));
-    }
-}
-
 void align_quaternion(const Row& first, Row& other) {
     if (first[0] * other[0] + first[1] * other[1] + first[2] * other[2] + first[3] * other[3] < 0) {
         for (float& component : other) component = -component;
@@ -73,9 +49,9 @@ public:
 
     u32 run() {
         u32 cut_count = 0;
-        corners_.reserve(std::size_t{3} * mesh_.triangle_count);
+        mesh_.uncut_corners.swap(mesh_.corners);
         for (u32 triangle = 0; triangle < mesh_.triangle_count; ++triangle) {
-            const std::span<const u32, 3> corners(&mesh_.corners[std::size_t{3} * triangle], 3);
+            const std::span<const u32, 3> corners(&mesh_.uncut_corners[std::size_t{3} * triangle], 3);
             const auto code = [&](u32 k) -> u32 { return mesh_.outcodes[vertex_of(corners[k])]; };
             const u32 crossed = code(0) | code(1) | code(2);
             if (crossed == 0) {
@@ -85,49 +61,81 @@ public:
                 ++cut_count;
             }
         }
-        mesh_.corners.swap(corners_);
+
         mesh_.resize_triangles(static_cast<u32>(mesh_.origins.size()));
         return cut_count;
     }
 
 private:
     void keep(u32 origin, u32 first, u32 second, u32 third) {
-        for (const u32 corner : {first, second, third}) corners_.push_back(corner);
+        const std::size_t at = 3 * mesh_.origins.size();
+        grow_for_vectors(mesh_.corners, at + 3);
+        mesh_.corners[at] = first;
+        mesh_.corners[at + 1] = second;
+        mesh_.corners[at + 2] = third;
         mesh_.origins.push_back(origin);
     }
 
-    const Polygon& cut(std::span<const u32, 3> corners, u32 crossed) {
-        Polygon* polygon = polygons_.data();
-        Polygon* spare = polygon + 1;
-        polygon->size = 0;
-        for (const u32 corner : corners) polygon->add(mesh_.vertex(vertex_of(corner)));
-        for (u32 k = 1; k < 3; ++k)
-            align_quaternion(polygon->vertices[0][kQuaternionRow], polygon->vertices[k][kQuaternionRow]);
-        for (u32 plane = 0; plane < kClipPlanes; ++plane) {
-            if (bit_field(crossed, plane, 1) == 0) continue;
-            cut_polygon(state_, plane, *polygon, *spare);
-            std::swap(polygon, spare);
+    Polygon cut(std::span<const u32, 3> corners, u32 crossed) {
+        Polygon polygon{{vertex_of(corners[0]), vertex_of(corners[1]), vertex_of(corners[2])}, 3};
+        if (mesh_.stores(kQuaternionRow)) {
+            // Signs are settled before clipping, and for this triangle alone.
+            for (u32& vertex : std::span(polygon.vertices).first(3)) vertex = mesh_.append(mesh_.vertex(vertex));
+            std::vector<Row>& quaternions = mesh_.rows[kQuaternionRow];
+            for (u32 k = 1; k < 3; ++k)
+                align_quaternion(quaternions[polygon.vertices[0]], quaternions[polygon.vertices[k]]);
         }
-        return *polygon;
+        for (; crossed != 0 && polygon.size != 0; crossed &= crossed - 1)
+            polygon = cut_by_plane(polygon, static_cast<u32>(std::countr_zero(crossed)));
+        return polygon;
+    }
+
+    Polygon cut_by_plane(const Polygon& whole, u32 plane) {
+        const auto distance = [&](u32 vertex) {
+            return plane_distance(state_, plane, mesh_.rows[kPositionRow][vertex]);
+        };
+        Polygon kept;
+
+        double from = distance(whole.vertices[0]);
+        for (u32 index = 0; index < whole.size; ++index) {
+            const u32 here = whole.vertices[index];
+            const u32 next = whole.vertices[index + 1 == whole.size ? 0 : index + 1];
+            const double to = distance(next);
+            if (from >= 0) kept.add(here);
+            // Always from the kept end, so that two triangles that share the edge agree.
+            if ((from >= 0) != (to >= 0))
+                kept.add(from >= 0 ? vertex_between(here, next, from / (from - to))
+                                   : vertex_between(next, here, to / (to - from)));
+            from = to;
+        }
+        return kept;
+    }
+
+    u32 vertex_between(u32 start, u32 end, double share) {
+        const u32 vertex = mesh_.add_vertex();
+        for (u32 rows = mesh_.stored_rows() & ~(1U << kWindowRow); rows != 0; rows &= rows - 1) {
+            Row* values = mesh_.rows[std::countr_zero(rows)].data();
+            const Row from = values[start];
+            const Row to = values[end];
+            for (u32 axis = 0; axis < 4; ++axis)
+                values[vertex][axis] = static_cast<float>(from[axis] + (double{to[axis]} - from[axis]) * share);
+        }
+        return vertex;
     }
 
     void add_fan(u32 origin, const Polygon& polygon) {
-        const u32 first = mesh_.vertex_count;
-        if (first > kMostClippedVertices)
+        if (mesh_.vertex_count > kMostClippedVertices)
             throw Error({.cause = "clipping makes more than 8 million vertices", .remedy = "split the draw"});
-        const auto in_front = [&](u32 index) { return polygon.vertices[index][kPositionRow][3] > 0; };
-        for (u32 index = 0; index < polygon.size; ++index) {
-            mesh_.append(polygon.vertices[index]);
-            if (index >= 2 && in_front(0) && in_front(index - 1) && in_front(index)) {
-                keep(origin, corner_of(first), corner_of(first + index - 1), corner_of(first + index));
-            }
+        const auto in_front = [&](u32 index) { return mesh_.rows[kPositionRow][polygon.vertices[index]][3] > 0; };
+        const auto corner = [&](u32 index) { return corner_of(polygon.vertices[index]); };
+        for (u32 index = 2; index < polygon.size; ++index) {
+            if (in_front(0) && in_front(index - 1) && in_front(index))
+                keep(origin, corner(0), corner(index - 1), corner(index));
         }
     }
 
     const RasterState& state_;
     ShadedMesh& mesh_;
-    std::vector<u32> corners_;
-    std::array<Polygon, 2> polygons_;
 };
 
 }  // namespace

@@ -6,10 +6,14 @@ namespace pica200 {
 
 void ShadedMesh::resize_vertices(u32 count) {
     vertex_count = count;
-    for (u32 row = 0; row < rows.size(); ++row) {
-        if (stores(row)) grow_for_vectors(rows[row], count);
-    }
     grow_for_vectors(outcodes, count);
+    std::size_t shortest = outcodes.size();
+    for (u32 row = 0; row < rows.size(); ++row) {
+        if (!stores(row)) continue;
+        grow_for_vectors(rows[row], count);
+        shortest = std::min(shortest, rows[row].size());
+    }
+    vertex_room_ = static_cast<u32>(shortest - kWidestVector);
 }
 
 void ShadedMesh::resize_triangles(u32 count) {
@@ -25,8 +29,7 @@ ShadedVertex ShadedMesh::vertex(u32 number) const {
 }
 
 u32 ShadedMesh::append(const ShadedVertex& vertex) {
-    const u32 number = vertex_count;
-    resize_vertices(number + 1);
+    const u32 number = add_vertex();
     for (u32 row = 0; row < kShadedRows; ++row) {
         if (stores(row)) rows[row][number] = vertex[row];
     }

@@ -60,16 +60,26 @@ struct ShadedMesh {
     /// After clipping: the vertices from here on were made by it, and each triangle's number before it.
     u32 first_cut_vertex = 0;
     std::vector<u32> origins;
+    std::vector<u32> uncut_corners;
 
-    [[nodiscard]] bool stores(u32 row) const { return row >= kAttributeRows || bit_field(attribute_rows, row, 1) != 0; }
+    [[nodiscard]] u32 stored_rows() const { return attribute_rows | 1U << kPositionRow | 1U << kWindowRow; }
+    [[nodiscard]] bool stores(u32 row) const { return bit_field(stored_rows(), row, 1) != 0; }
 
+    /// Also makes room in rows that have just come to be stored.
     void resize_vertices(u32 count);
     void resize_triangles(u32 count);
 
     /// Rows that are not stored read as ones, like outputs that nothing maps.
     [[nodiscard]] ShadedVertex vertex(u32 number) const;
-    /// Leaves the window row and the outcode to be projected. Returns the vertex's number.
+    /// Both leave the window row and the outcode to be projected, and return the vertex's number.
     u32 append(const ShadedVertex& vertex);
+    u32 add_vertex() {
+        if (++vertex_count > vertex_room_) resize_vertices(vertex_count);
+        return vertex_count - 1;
+    }
+
+private:
+    u32 vertex_room_ = 0;
 };
 
 }  // namespace pica200

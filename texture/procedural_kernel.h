@@ -25,22 +25,32 @@ HWY_INLINE Floats evaluate_map(const std::array<u32, 128>& table, Floats x) {
 
 inline constexpr i32 kNoisePeriod = 144;
 
-/// The hash of each lattice line, and the gradient code of each pair of hashes.
+/// For each lattice line its hash, and four bits higher the next line's.
 inline constexpr auto kNoiseLineHashes = [] {
     constexpr std::array<u32, 16> kGroupKeys{0, 4, 10, 8, 4, 9, 7, 12, 5, 15, 13, 14, 11, 15, 2, 11};
-    std::array<u32, 256> hashes{};
-    for (u32 n = 0; n < hashes.size(); ++n) hashes[n] = ((3 * (n % 9) + 6) % 16) ^ kGroupKeys[n / 9 % 16];
-    return hashes;
+    const auto hash = [&](u32 n) { return ((3 * (n % 9) + 6) % 16) ^ kGroupKeys[n / 9 % 16]; };
+    std::array<u32, 64> packed{};
+    for (u32 n = 0; n < 4 * packed.size(); ++n) packed[n / 4] |= (hash(n) | hash(n + 1) << 4) << (n % 4 * 8);
+    return packed;
 }();
+
+/// The four-bit gradient code of each pair of hashes.
 inline constexpr auto kNoiseGradients = [] {
     constexpr std::array<u32, 16> kColumnKeys{10, 2, 15, 8, 0, 7, 4, 5, 5, 13, 2, 6, 13, 9, 3, 14};
-    std::array<u32, 256> codes{};
+    std::array<u32, 32> packed{};
     for (u32 p = 0; p < 16; ++p) {
         for (u32 q = 0; q < 16; ++q)
-            codes[16 * p + q] = ((((q + (p % 4 == 1 ? 4 : 0)) ^ (p % 2 * 6)) + p + 10) % 16) ^ kColumnKeys[p];
+            packed[2 * p + q / 8] |= (((((q + (p % 4 == 1 ? 4 : 0)) ^ (p % 2 * 6)) + p + 10) % 16) ^ kColumnKeys[p])
+                                     << (q % 8 * 4);
     }
-    return codes;
+    return packed;
 }();
+
+/// The bits of a table of words from bit number `position` up.
+template <std::size_t Size>
+HWY_INLINE Ints look_up_bits(const std::array<u32, Size>& table, Ints position) {
+    return look_up(table, hn::ShiftRight<5>(position)) >> (position & ints(31));
+}
 
 /// The two lattice lines on either side of a coordinate.
 struct NoiseCell {
@@ -54,9 +64,9 @@ HWY_INLINE NoiseCell find_noise_cell(const ProceduralAxis& axis, const Procedura
     const Floats whole = Floor(x);
     const Ints line = to_ints(whole) - ints(kNoisePeriod) * to_ints(whole / floats(kNoisePeriod));
     const Floats weight = evaluate_map(tables.noise, x - whole);
-    return {{look_up(kNoiseLineHashes, line), look_up(kNoiseLineHashes, line + ints(1))},
-            {x - whole, x - whole - floats(1)},
-            {floats(1) - weight, weight}};
+    const Ints hashes = look_up_bits(kNoiseLineHashes, hn::ShiftLeft<3>(line));
+    return {
+        {field<0, 4>(hashes), field<4, 4>(hashes)}, {x - whole, x - whole - floats(1)}, {floats(1) - weight, weight}};
 }
 
 HWY_INLINE Floats procedural_noise(const ProceduralSampler& sampler, Floats u, Floats v) {
@@ -66,7 +76,8 @@ HWY_INLINE Floats procedural_noise(const ProceduralSampler& sampler, Floats u, F
     for (u32 corner = 0; corner < 4; ++corner) {
         const u32 a = corner % 2;
         const u32 b = corner / 2;
-        const Floats code = to_floats(look_up(kNoiseGradients, hn::ShiftLeft<4>(x.hash[a]) + y.hash[b]));
+        const Floats code = to_floats(
+            field<0, 4>(look_up_bits(kNoiseGradients, hn::ShiftLeft<6>(x.hash[a]) + hn::ShiftLeft<2>(y.hash[b]))));
         sum += x.weight[a] * y.weight[b] * (code * floats(2.0F / 15) - floats(1)) * (x.distance[a] + y.distance[b]);
     }
     return sum;
@@ -108,8 +119,8 @@ HWY_INLINE Floats procedural_shape(ProceduralShape shape, Floats u, Floats v) {
 }
 
 /// The colour table of one level at `place` in 0..1, rounded to whole channel values.
-inline void procedural_color(const ProceduralSampler& sampler, const Floats& place, const Ints& level,
-                             FourFloats& color) {
+HWY_INLINE void procedural_color(const ProceduralSampler& sampler, const Floats& place, const Ints& level,
+                                 FourFloats& color) {
     const ProceduralState& state = sampler.state;
     const auto offsets = std::bit_cast<std::array<u32, 2>>(state.level_offsets);
     const Ints offset =

@@ -137,9 +137,13 @@ HWY_INLINE Shorts mul8(Shorts a, Shorts b) { return MulHigh(a * b + shorts(128),
 
 /// One bit for each lane.
 HWY_INLINE u32 bits_of(IntMask mask) {
+#if HWY_TARGET == HWY_AVX3
+    return mask.raw;
+#else
     std::array<u8, 8> bytes{};
     StoreMaskBits(kInts, mask, bytes.data());
-    return kLanes > 8 ? bytes[0] | u32{bytes[1]} << 8 : bytes[0];
+    return bytes[0];
+#endif
 }
 
 /// Bits beyond the last lane are ignored.
@@ -164,7 +168,8 @@ HWY_INLINE Vector permute(Vector value, Ints lanes) {
 /// Moves the lanes named by `bits`, which has none beyond the last lane, to the front.
 HWY_INLINE Ints compress(Ints value, u32 bits) {
 #if HWY_TARGET == HWY_AVX3
-    return Compress(value, mask_of(bits));
+    // Highway's zeroing form waits for the register's previous value on AMD processors.
+    return Ints{_mm512_mask_compress_epi32(value.raw, mask_of(bits).raw, value.raw)};
 #else
     // Highway 1.0's own table is copied to the stack at each call when g++ compiles it.
     alignas(64) static constexpr auto kOrders = [] {

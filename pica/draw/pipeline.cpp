@@ -39,8 +39,12 @@ private:
 }  // namespace
 
 Pipeline::Pipeline(Machine& machine, PortMemories& ports)
-    : machine_(machine), ports_(ports), kernels_(kernels_for<ShaderKernels>(machine.isa)), vertex_stage_(kernels_, machine),
-      geometry_stage_(kernels_, machine), fragment_stage_(machine) {}
+    : machine_(machine),
+      ports_(ports),
+      kernels_(kernels_for<ShaderKernels>(machine.isa)),
+      vertex_stage_(kernels_, machine),
+      geometry_stage_(kernels_, machine),
+      fragment_stage_(machine) {}
 
 void Pipeline::reset() {
     assembler_.restart();
@@ -51,14 +55,16 @@ void Pipeline::reset() {
 bool Pipeline::begin_draw(u32 vertex_count) {
     if (vertex_count == 0 || machine_.is_past_last_draw()) return false;
     if (vertex_count > kMostDrawVertices) {
-        throw Error({.cause = fmt::format("the draw has {} vertices, and at most {} are supported", vertex_count, kMostDrawVertices),
+        throw Error({.cause = fmt::format("the draw has {} vertices, and at most {} are supported", vertex_count,
+                                          kMostDrawVertices),
                      .remedy = "check NUMVERTICES, or split the draw"});
     }
     machine_.budget.spend(kStepsPerDraw + kStepsPerVertex * vertex_count);
     machine_.counters.vertices += vertex_count;
     geometry_ = decode_registers<GeometryState>(machine_.registers);
     vertex_settings_ = decode_registers<VertexShaderSettings>(machine_.registers);
-    if (geometry_.runs_geometry_shader()) geometry_settings_ = decode_registers<GeometryShaderSettings>(machine_.registers);
+    if (geometry_.runs_geometry_shader())
+        geometry_settings_ = decode_registers<GeometryShaderSettings>(machine_.registers);
     feed_.group_sizes.clear();
     return true;
 }
@@ -86,20 +92,24 @@ void Pipeline::draw_elements() {
     const auto range = decode_registers<DrawRange>(machine_.registers);
     if (!begin_draw(range.vertex_count)) return;
     const u64 address = u64{address_in(machine_.registers[reg::kAttributeBase])} + range.index_offset;
-    const MemoryView list = machine_.memory.read({address, u64{range.vertex_count} * (range.wide_indices ? 2 : 1)}, "an index list");
+    const MemoryView list =
+        machine_.memory.read({address, u64{range.vertex_count} * (range.wide_indices ? 2 : 1)}, "an index list");
     IndexList indices{list.bytes, range.wide_indices};
     std::vector<u16> without_counts;
     if (geometry_.runs_geometry_shader() && geometry_.input == GeometryInput::Variable) {
         without_counts = split_groups(indices, feed_.group_sizes);
         indices = {raw_bytes(without_counts), true};
     }
-    selection_.select_indexed(indices, corners_for(indices.size()));
+    selection_.select_indexed(kernels_, indices, corners_for(indices.size()));
     draw_from_arrays();
 }
 
 std::size_t Pipeline::draw_immediate(std::span<const Row> attributes) {
     const auto geometry = decode_registers<GeometryState>(machine_.registers);
-    const u32 group = geometry.runs_geometry_shader() ? vertices_per_primitive(geometry, decode_registers<GeometryShaderSettings>(machine_.registers)) : 1;
+    const u32 group =
+        geometry.runs_geometry_shader()
+            ? vertices_per_primitive(geometry, decode_registers<GeometryShaderSettings>(machine_.registers))
+            : 1;
     const auto count = static_cast<u32>(attributes.size() / geometry.vertex_inputs / group * group);
     if (count == 0) return 0;
     const DrawScope scope(machine_);
@@ -107,7 +117,8 @@ std::size_t Pipeline::draw_immediate(std::span<const Row> attributes) {
         selection_.select_range(0, corners_for(count));
         VertexInputs inputs{.count = geometry.vertex_inputs};
         for (u32 number = 0; number < inputs.count; ++number) {
-            inputs.attributes[number] = {reinterpret_cast<const u8*>(&attributes[number]), static_cast<u32>(inputs.count * sizeof(Row))};
+            inputs.attributes[number] = {reinterpret_cast<const u8*>(&attributes[number]),
+                                         static_cast<u32>(inputs.count * sizeof(Row))};
         }
         draw(inputs);
     }
@@ -115,13 +126,15 @@ std::size_t Pipeline::draw_immediate(std::span<const Row> attributes) {
 }
 
 void Pipeline::draw_from_arrays() {
-    draw(locate_attributes(decode_registers<VertexArrayState>(machine_.registers), ports_.fixed_attributes, selection_, machine_));
+    draw(locate_attributes(decode_registers<VertexArrayState>(machine_.registers), ports_.fixed_attributes, selection_,
+                           machine_));
 }
 
 void Pipeline::draw(const VertexInputs& inputs) {
     const bool has_geometry = geometry_.runs_geometry_shader();
     const auto map = decode_registers<OutputMap>(machine_.registers);
-    const OutputRouting routing(map, OutputSlots(has_geometry ? geometry_settings_.output_mask & kGeometryOutputMask : vertex_settings_.output_mask));
+    const OutputRouting routing(map, OutputSlots(has_geometry ? geometry_settings_.output_mask & kGeometryOutputMask
+                                                              : vertex_settings_.output_mask));
     const DrawPlan& plan = fragment_stage_.prepare(ports_.tables);
     last_framebuffer_ = plan.state.target;
     check_counts(geometry_, vertex_settings_, map, inputs.count, machine_.report);
@@ -129,7 +142,9 @@ void Pipeline::draw(const VertexInputs& inputs) {
     check_fragment_state(plan, routing, ports_.uploaded, machine_);
 
     // Rows that only this draw ignores are stored too, because a vertex can be carried into the next.
-    mesh_.attribute_rows = routing.mapped_rows | (machine_.replay != nullptr && !machine_.replay->watch.empty() ? ~0U : plan.attribute_rows);
+    mesh_.attribute_rows = routing.mapped_rows |
+                           (machine_.replay != nullptr && !machine_.replay->watch.empty() ? (1U << kAttributeRows) - 1
+                                                                                          : plan.attribute_rows);
     mesh_.resize_vertices(has_geometry ? 0 : selection_.count());
     const u32 projected = mesh_.vertex_count;
     VertexSummary summary;
@@ -156,7 +171,8 @@ ShaderRun Pipeline::plan_run(ShaderStore& store, const ShaderSettings& settings,
             .emits = &store == &ports_.geometry};
 }
 
-VertexSummary Pipeline::shade_into_mesh(const VertexInputs& inputs, const OutputRouting& routing, const RasterState& raster) {
+VertexSummary Pipeline::shade_into_mesh(const VertexInputs& inputs, const OutputRouting& routing,
+                                        const RasterState& raster) {
     summaries_.assign(machine_.workers.count(), {});
     ShaderRun run = plan_run(ports_.vertex, vertex_settings_, routing.mapped_planes);
     run.enabled_outputs = routing.mapped_planes;
@@ -189,10 +205,12 @@ void Pipeline::shade_through_geometry(const VertexInputs& inputs, const OutputRo
             kernels_.save(outputs + std::size_t{4} * slots.registers[slot], count, &feed_.slots[slot][first]);
         }
     };
-    report_shader_findings(vertex_stage_.shade(vertex_run, inputs, selection_, std::cref(save)), vertex_run, machine_.report);
+    report_shader_findings(vertex_stage_.shade(vertex_run, inputs, selection_, std::cref(save)), vertex_run,
+                           machine_.report);
 
     const ShaderRun run = plan_run(ports_.geometry, geometry_settings_, routing.mapped_planes);
-    report_shader_findings(geometry_stage_.run(run, geometry_, feed_, routing, ports_.geometry.uniforms(), mesh_), run, machine_.report);
+    report_shader_findings(geometry_stage_.run(run, geometry_, feed_, routing, ports_.geometry.uniforms(), mesh_), run,
+                           machine_.report);
     length_ = geometry_stage_.emitted();
 }
 

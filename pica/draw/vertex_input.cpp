@@ -28,40 +28,24 @@ ArrayLayout lay_out_array(const VertexArrayState& state, const AttributeArray& a
         const bool is_padding = code >= kArrayAttributes;
         const u32 alignment = is_padding ? 4 : element_bytes(state.attributes[code].type);
         layout.offsets[component] = round_up(layout.size, alignment);
-        layout.size = layout.offsets[component] + alignment * (is_padding ? code - kArrayAttributes + 1 : state.attributes[code].elements);
+        layout.size = layout.offsets[component] +
+                      alignment * (is_padding ? code - kArrayAttributes + 1 : state.attributes[code].elements);
         layout.alignment = std::max(layout.alignment, alignment);
         if (!is_padding && code < state.attribute_count) layout.delivered_bytes = layout.size;
     }
     return layout;
 }
 
-/// Indices need not be aligned.
-template <class Index>
-Index index_at(const u8* indices, std::size_t position) {
-    Index index = 0;
-    std::memcpy(&index, indices + position * sizeof index, sizeof index);
-    return index;
-}
-
-/// Writes corners relative to the lowest index, and returns that and the highest.
-template <class Index>
-std::pair<u32, u32> rebase_indices(const u8* __restrict indices, std::size_t count, u32* __restrict corners) {
-    Index low = count == 0 ? 0 : index_at<Index>(indices, 0);
-    Index high = low;
-    for (std::size_t i = 0; i < count; ++i) {
-        low = std::min(low, index_at<Index>(indices, i));
-        high = std::max(high, index_at<Index>(indices, i));
-    }
-    for (std::size_t i = 0; i < count; ++i) corners[i] = corner_of(index_at<Index>(indices, i) - low);
-    return {low, high};
-}
-
 }  // namespace
 
 std::vector<u16> split_groups(const IndexList& entries, std::vector<u32>& group_sizes) {
-    const auto entry = [&](u32 position) -> u16 { return entries.wide ? index_at<u16>(entries.bytes.data(), position) : entries.bytes[position]; };
+    const auto entry = [&](u32 position) -> u16 {
+        return entries.wide ? entries.bytes[std::size_t{2} * position] | entries.bytes[2 * position + 1] << 8
+                            : entries.bytes[position];
+    };
     std::vector<u16> indices;
-    for (u32 position = 0; position < entries.size() && entry(position) < entries.size() - position; position += 1 + group_sizes.back()) {
+    for (u32 position = 0; position < entries.size() && entry(position) < entries.size() - position;
+         position += 1 + group_sizes.back()) {
         group_sizes.push_back(entry(position));
         for (u32 member = 1; member <= group_sizes.back(); ++member) indices.push_back(entry(position + member));
     }
@@ -75,14 +59,15 @@ void VertexSelection::select_range(u32 first, std::span<u32> corners) {
     for (u32 vertex = 0; vertex < corners.size(); ++vertex) corners[vertex] = corner_of(vertex);
 }
 
-void VertexSelection::select_indexed(const IndexList& indices, std::span<u32> corners) {
-    const auto [low, high] = (indices.wide ? rebase_indices<u16> : rebase_indices<u8>)(indices.bytes.data(), corners.size(), corners.data());
+void VertexSelection::select_indexed(const ShaderKernels& kernels, const IndexList& indices, std::span<u32> corners) {
+    const auto [low, high] = kernels.rebase_indices(indices, corners.data());
     lowest_ = low;
     reach_ = high - low;
     count_ = reach_ + 1;
 
     used_.assign(count_, 0);
     u8* used = used_.data();
+#pragma GCC unroll 8
     for (const u32 corner : corners) used[vertex_of(corner)] = 1;
     if (std::memchr(used, 0, count_) == nullptr) return;
 
@@ -97,7 +82,6 @@ void VertexSelection::select_indexed(const IndexList& indices, std::span<u32> co
     for (u32& corner : corners) corner = corner_by_number_[vertex_of(corner)];
 }
 
-
 void VertexSelection::numbers_from(u32 first, Lanes<i32>& numbers) const {
     const auto last = static_cast<i32>(count_ - 1);
     for (u32 lane = 0; lane < kShaderLanes; ++lane) numbers[lane] = std::min(static_cast<i32>(first + lane), last);
@@ -105,22 +89,28 @@ void VertexSelection::numbers_from(u32 first, Lanes<i32>& numbers) const {
     for (i32& number : numbers) number = numbers_[number];
 }
 
-VertexInputs locate_attributes(const VertexArrayState& state, const FixedAttributes& fixed, const VertexSelection& selection, Machine& machine) {
+VertexInputs locate_attributes(const VertexArrayState& state, const FixedAttributes& fixed,
+                               const VertexSelection& selection, Machine& machine) {
     VertexInputs inputs{.count = state.attribute_count};
     for (u32 number = 0; number < state.arrays.size(); ++number) {
         const AttributeArray& array = state.arrays[number];
         const ArrayLayout layout = lay_out_array(state, array);
         if (layout.delivered_bytes == 0) continue;
         if (array.stride != layout.size && array.stride != round_up(layout.size, layout.alignment)) {
-            machine.report.raise_at_register(rules::kVertexStride, fields::kFirstArrayId + 3 * number + 2,
-                                             fmt::format("the stride is {} but the aligned components take {} bytes; a console hangs or draws nothing", array.stride, layout.size));
+            machine.report.raise_at_register(
+                rules::kVertexStride, fields::kFirstArrayId + 3 * number + 2,
+                fmt::format(
+                    "the stride is {} but the aligned components take {} bytes; a console hangs or draws nothing",
+                    array.stride, layout.size));
         }
         const u64 start = u64{state.base_address} + array.offset + u64{selection.lowest()} * array.stride;
-        MemoryView view = machine.memory.read({start, u64{selection.reach()} * array.stride + layout.delivered_bytes}, "a vertex array");
+        MemoryView view = machine.memory.read({start, u64{selection.reach()} * array.stride + layout.delivered_bytes},
+                                              "a vertex array");
         for (u32 component = 0; component < layout.components; ++component) {
             const u32 code = array.components[component];
             if (code >= std::min(kArrayAttributes, inputs.count)) continue;
-            inputs.attributes[code] = {&view.bytes[layout.offsets[component]], array.stride, state.attributes[code].type, state.attributes[code].elements, false};
+            inputs.attributes[code] = {&view.bytes[layout.offsets[component]], array.stride,
+                                       state.attributes[code].type, state.attributes[code].elements, false};
         }
         inputs.owners[number] = std::move(view.owner);
     }
@@ -128,7 +118,10 @@ VertexInputs locate_attributes(const VertexArrayState& state, const FixedAttribu
         if (inputs.attributes[number].data != nullptr) continue;
         const bool is_fixed = number < kArrayAttributes && state.attributes[number].fixed;
         inputs.attributes[number].data = reinterpret_cast<const u8*>(is_fixed ? &fixed[number] : &kUnfedValue);
-        if (!is_fixed) machine.report.raise_at_register(rules::kUnfedAttribute, 0x202, fmt::format("attribute {} has no source, so a console gives it a stale value", number));
+        if (!is_fixed)
+            machine.report.raise_at_register(
+                rules::kUnfedAttribute, 0x202,
+                fmt::format("attribute {} has no source, so a console gives it a stale value", number));
     }
     return inputs;
 }

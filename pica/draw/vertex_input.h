@@ -10,13 +10,6 @@ namespace pica200 {
 
 inline constexpr u32 kMostDrawVertices = 1 << 22;
 
-struct IndexList {
-    ByteView bytes;
-    bool wide = false;
-
-    [[nodiscard]] u32 size() const { return static_cast<u32>(bytes.size() / (wide ? 2 : 1)); }
-};
-
 /// For a geometry shader in variable mode, whose list has a count before each group. An unfinished group is dropped.
 std::vector<u16> split_groups(const IndexList& entries, std::vector<u32>& group_sizes);
 
@@ -25,7 +18,7 @@ class VertexSelection {
 public:
     /// Both write each entry's corner (see `corner_of`), in the order of submission.
     void select_range(u32 first, std::span<u32> corners);
-    void select_indexed(const IndexList& indices, std::span<u32> corners);
+    void select_indexed(const ShaderKernels& kernels, const IndexList& indices, std::span<u32> corners);
 
     [[nodiscard]] u32 count() const { return count_; }
     /// The vertex numbers in the arrays go from `lowest()` to `lowest() + reach()`.
@@ -52,6 +45,7 @@ struct VertexInputs {
 
 using FixedAttributes = std::array<Row, kArrayAttributes>;
 
-VertexInputs locate_attributes(const VertexArrayState& state, const FixedAttributes& fixed, const VertexSelection& selection, Machine& machine);
+VertexInputs locate_attributes(const VertexArrayState& state, const FixedAttributes& fixed,
+                               const VertexSelection& selection, Machine& machine);
 
 }  // namespace pica200

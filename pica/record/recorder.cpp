@@ -19,9 +19,8 @@ constexpr u32 kTopByte = 0b1000;
 
 /// Whether a lighting register can affect the picture.
 bool lighting_reads(const LightingState& state, u32 id) {
-    constexpr u32 kEnable = 0x08F;
     constexpr u32 kDisable = 0x1C6;
-    if (!state.enabled) return id == kEnable || id == kDisable;
+    if (!state.enabled) return id == reg::kLightingEnable || id == kDisable;
     const u32 light = (id - fields::kFirstLightId) / fields::kLightIdStep;
     const auto slots = std::span(state.slots).first(std::min<u32>(state.light_count, kLightCount));
     return light >= kLightCount || std::find(slots.begin(), slots.end(), light) != slots.end();

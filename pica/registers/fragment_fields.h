@@ -180,7 +180,7 @@ void describe(Visitor& visit, Light& light, u32 number) {
 
 template <class Visitor>
 void describe(Visitor& visit, LightingState& state) {
-    visit({0x08F, 0, 1}, "enabled", state.enabled);
+    visit({reg::kLightingEnable, 0, 1}, "enabled", state.enabled);
     visit({0x1C6, 0, 1}, "enabled", state.enabled, AndInverted{});
     describe(visit, state.ambient, 0x1C0);
     visit({0x1C2, 0, 3}, "count", state.light_count, MinusOne{});

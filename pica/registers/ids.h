@@ -84,6 +84,7 @@ inline constexpr u32 kEarlyDepthClear = 0x063;
 inline constexpr u32 kOutputMode = 0x064;
 inline constexpr u32 kOutputClock = 0x06F;
 inline constexpr u32 kTextureConfig = 0x080;  ///< bit 16 clears the texture cache
+inline constexpr u32 kLightingEnable = 0x08F;
 inline constexpr u32 kLastProceduralOffsets = 0x0AE;
 inline constexpr u32 kProceduralIndex = 0x0AF;
 inline constexpr u32 kProceduralData = 0x0B0;

@@ -2,6 +2,7 @@
 // code that is compiled for each instruction set.
 #pragma once
 
+#include "pica200/base/bytes.h"
 #include "pica200/base/planes.h"
 #include "pica200/pica/registers/geometry_state.h"
 #include "pica200/pica/shader/operation.h"
@@ -46,7 +47,21 @@ struct Execution {
     bool index_out_of_range = false;  ///< set by the kernel
 };
 
+struct IndexList {
+    ByteView bytes;  ///< not necessarily aligned
+    bool wide = false;
+
+    [[nodiscard]] u32 size() const { return static_cast<u32>(bytes.size() / (wide ? 2 : 1)); }
+};
+
+struct IndexBounds {
+    u32 low = 0;
+    u32 high = 0;
+};
+
 struct ShaderKernels {
+    /// Writes each index less the lowest, as a byte offset among rows.
+    IndexBounds (*rebase_indices)(const IndexList& indices, u32* offsets);
     /// Fills four planes. `vertices` is valid up to a whole vector.
     void (*fetch)(const AttributeSource& source, const Lanes<i32>& vertices, u32 count, FloatLanes* planes);
     /// Runs an instruction that has operands. The rounding mode must be towards zero.
