@@ -11,7 +11,9 @@ namespace pica200 {
 
 enum class Isa : u8 { Avx512, Avx2, Sse4, Neon, Portable };
 
-constexpr std::array<std::string_view, 5> names_of(Isa /*tag*/) { return {"avx512", "avx2", "sse4", "neon", "portable"}; }
+constexpr std::array<std::string_view, 5> names_of(Isa /*tag*/) {
+    return {"avx512", "avx2", "sse4", "neon", "portable"};
+}
 
 /// Those that this build and this processor share, fastest first.
 std::vector<Isa> runnable_isas();

@@ -55,7 +55,7 @@ public:
             return Exit::Done;
         }
         if (!report_.empty()) report_ /= "index.html";
-        refuse_unwritable_outputs();
+        refuse_unwritable_outputs(suite);
 
         CaseRunner runner(gpu_options_.isa);
         SuiteResult result{.suite = file_, .orphans = find_orphans(suite), .selection = selection_};
@@ -75,9 +75,14 @@ public:
 
 private:
     /// Before any golden changes. Nothing is committed.
-    void refuse_unwritable_outputs() const {
+    void refuse_unwritable_outputs(const Suite& suite) const {
+        if (report_.empty() && junit_.empty() && json_.empty()) return;
         OutputFiles trial;
         trial.protect(file_);
+        for (const TestCase& test : suite.cases) {
+            for (const Path& input : {test.scene, test.trace, test.mask}) trial.protect(input);
+            for (const Golden& golden : test.goldens) trial.protect(golden.file);
+        }
         for (const Path& file : {report_, junit_, json_})
             if (!file.empty()) trial.add(file, "", MissingFolder::Create);
     }

@@ -8,10 +8,13 @@ namespace {
 constexpr u32 kAlphaChannel = 3;
 
 ColorRef constant_color(Rgba8 color) {
-    return {ChannelRef::constant(color.r), ChannelRef::constant(color.g), ChannelRef::constant(color.b), ChannelRef::constant(color.a)};
+    return {ChannelRef::constant(color.r), ChannelRef::constant(color.g), ChannelRef::constant(color.b),
+            ChannelRef::constant(color.a)};
 }
 
-ChannelRef inverted_if_odd(ChannelRef value, u32 code) { return {value.plane, static_cast<u8>(code % 2 == 1 ? ~value.flip : value.flip)}; }
+ChannelRef inverted_if_odd(ChannelRef value, u32 code) {
+    return {value.plane, static_cast<u8>(code % 2 == 1 ? ~value.flip : value.flip)};
+}
 
 /// An operand code in pairs: alpha, red, green, blue.
 ChannelRef pick_channel(const ColorRef& color, AlphaOperand operand, u32 /*channel*/) {
@@ -40,7 +43,8 @@ public:
             previous_ = program_.stages[number_].result;
             buffer_ = next_buffer;
             for (u32 channel = 0; channel < 4; ++channel) {
-                if (channel == kAlphaChannel ? stage.alpha.update_buffer : stage.rgb.update_buffer) next_buffer[channel] = previous_[channel];
+                if (channel == kAlphaChannel ? stage.alpha.update_buffer : stage.rgb.update_buffer)
+                    next_buffer[channel] = previous_[channel];
             }
         }
     }
@@ -50,23 +54,29 @@ private:
         CombinerProgram::Stage& compiled = program_.stages[number_];
         for (u32 input = 0; input < 3; ++input) {
             const ColorRef rgb = source(stage.rgb.sources, input, stage.constant);
-            for (u32 channel = 0; channel < 3; ++channel) compiled.inputs[input][channel] = pick_channel(rgb, stage.rgb.operands[input], channel);
-            compiled.inputs[input][kAlphaChannel] = pick_channel(source(stage.alpha.sources, input, stage.constant), stage.alpha.operands[input], kAlphaChannel);
+            for (u32 channel = 0; channel < 3; ++channel)
+                compiled.inputs[input][channel] = pick_channel(rgb, stage.rgb.operands[input], channel);
+            compiled.inputs[input][kAlphaChannel] = pick_channel(source(stage.alpha.sources, input, stage.constant),
+                                                                 stage.alpha.operands[input], kAlphaChannel);
         }
         for (u32 channel = 0; channel < 3; ++channel) {
             const bool repeats_red = channel > 0 && is_dot_product(stage.rgb.op);
-            compiled.result[channel] = repeats_red ? compiled.result[0] : add_step(stage.rgb.op, stage.rgb.scale, channel);
+            compiled.result[channel] =
+                repeats_red ? compiled.result[0] : add_step(stage.rgb.op, stage.rgb.scale, channel);
         }
         if (stage.rgb.op == CombinerOp::Dot3Rgba) {
             compiled.result[kAlphaChannel] = add_step(stage.rgb.op, stage.alpha.scale, kAlphaChannel);
         } else {
-            compiled.result[kAlphaChannel] = is_dot_product(stage.alpha.op) ? ChannelRef{} : add_step(stage.alpha.op, stage.alpha.scale, kAlphaChannel);
+            compiled.result[kAlphaChannel] = is_dot_product(stage.alpha.op)
+                                                 ? ChannelRef{}
+                                                 : add_step(stage.alpha.op, stage.alpha.scale, kAlphaChannel);
         }
     }
 
     [[nodiscard]] ColorRef source(const std::array<CombinerSource, 3>& sources, u32 input, Rgba8 constant) const {
         // Measured: stage 0 has no previous result, and takes its third source instead.
-        const CombinerSource which = number_ == 0 && sources[input] == CombinerSource::Previous ? sources[2] : sources[input];
+        const CombinerSource which =
+            number_ == 0 && sources[input] == CombinerSource::Previous ? sources[2] : sources[input];
         if (static_cast<u32>(which) < kUnitColors) return demand_.unit_colors[static_cast<u32>(which)];
         if (which == CombinerSource::Buffer) return buffer_;
         if (which == CombinerSource::Constant) return constant_color(constant);
@@ -79,7 +89,8 @@ private:
         if (input_count(op) == 0) return {};
         if (op == CombinerOp::Replace && shift == 0) return a[channel];
         const ChannelRef result = ChannelRef::of(kUnitColors + number_, channel);
-        CombinerStep& step = program_.steps[program_.step_count++] = {op, shift, result.plane, {a[channel], b[channel], c[channel]}};
+        CombinerStep& step =
+            program_.steps[program_.step_count++] = {op, shift, result.plane, {a[channel], b[channel], c[channel]}};
         std::fill(step.inputs.begin() + input_count(op), step.inputs.end(), ChannelRef{});
         if (is_dot_product(op)) step.inputs = {a[0], b[0], a[1], b[1], a[2], b[2]};
         return result;
@@ -106,7 +117,9 @@ void drop_unread_steps(CombinerProgram& program) {
 }  // namespace
 
 Rgba8 color_at(const ColorRef& color, const CombinerPlanes& planes, std::size_t fragment) {
-    const auto channel = [&](u32 number) { return static_cast<u8>(color[number].in(planes)[fragment] ^ color[number].flip); };
+    const auto channel = [&](u32 number) {
+        return static_cast<u8>(color[number].in(planes)[fragment] ^ color[number].flip);
+    };
     return {channel(0), channel(1), channel(2), channel(3)};
 }
 
@@ -114,8 +127,11 @@ CombinerProgram compile_combiners(const CombinerState& state, const CombinerDema
     CombinerProgram program;
     StageCompiler(demand, program).add_stages(state);
     for (u32 channel = 0; channel < 4; ++channel) {
-        const u32 stage = channel == kAlphaChannel ? kStageCount - 1 : std::min(demand.rgb_from_stage.value_or(kStageCount), kStageCount - 1);
-        if (demand.skip_nothing || demand.channels[channel]) program.output[channel] = program.stages[stage].result[channel];
+        const u32 stage = channel == kAlphaChannel
+                              ? kStageCount - 1
+                              : std::min(demand.rgb_from_stage.value_or(kStageCount), kStageCount - 1);
+        if (demand.skip_nothing || demand.channels[channel])
+            program.output[channel] = program.stages[stage].result[channel];
     }
     if (demand.skip_nothing) {
         for (const ColorRef& color : demand.unit_colors) {

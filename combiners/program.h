@@ -51,8 +51,12 @@ struct CombinerProgram {
     std::array<Stage, kStageCount> stages;
     std::bitset<std::size_t{4} * (kBlackColor + 1)> planes_read;
 
-    [[nodiscard]] bool reads(CombinerSource source, u32 channel) const { return planes_read[ChannelRef::of(static_cast<u32>(source), channel).plane]; }
-    [[nodiscard]] bool reads_rgb(CombinerSource source) const { return reads(source, 0) || reads(source, 1) || reads(source, 2); }
+    [[nodiscard]] bool reads(CombinerSource source, u32 channel) const {
+        return planes_read[ChannelRef::of(static_cast<u32>(source), channel).plane];
+    }
+    [[nodiscard]] bool reads_rgb(CombinerSource source) const {
+        return reads(source, 0) || reads(source, 1) || reads(source, 2);
+    }
     [[nodiscard]] bool reads(CombinerSource source) const { return reads_rgb(source) || reads(source, 3); }
 };
 

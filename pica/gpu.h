@@ -23,7 +23,8 @@ struct GpuOptions {
     std::string isa = "best";
     /// 0 uses the calling task arena, so that many chips can share the cores. 1 starts no thread.
     u32 threads = 0;
-    /// A frame that needs more steps (pixels, bytes and shader instructions) is refused. A console would take over ten seconds.
+    /// A frame that needs more steps (pixels, bytes and shader instructions) is refused. A console would take over ten
+    /// seconds.
     u64 work_limit = u64{1} << 32;
 };
 

@@ -7,7 +7,8 @@ namespace {
 
 u32 raw_pixel(const PixelBuffer& buffer, i32 index) {
     u32 value = 0;
-    if (buffer.bytes_per_pixel != 0) std::memcpy(&value, buffer.pixels + std::size_t{buffer.bytes_per_pixel} * index, buffer.bytes_per_pixel);
+    if (buffer.bytes_per_pixel != 0)
+        std::memcpy(&value, buffer.pixels + std::size_t{buffer.bytes_per_pixel} * index, buffer.bytes_per_pixel);
     return value;
 }
 
@@ -26,7 +27,8 @@ void record_stages(const DrawPlan& plan, const CombinerPlanes& planes, FragmentR
 StoredPixel stored_pixel(const DrawPlan& plan, i32 index) {
     const u32 depth = raw_pixel(plan.depth.buffer, index);
     const bool has_color = plan.color.buffer.bytes_per_pixel != 0;
-    return {has_color ? unpack_pixel(plan.color.format, raw_pixel(plan.color.buffer, index)) : Rgba8{}, depth & plan.depth.depth_bits, static_cast<u8>(depth >> 24)};
+    return {has_color ? unpack_pixel(plan.color.format, raw_pixel(plan.color.buffer, index)) : Rgba8{},
+            depth & plan.depth.depth_bits, static_cast<u8>(depth >> 24)};
 }
 
 void record_fragment(const DrawJob& job, i32 fragment, const Workspace& work, FragmentRecord& record) {
@@ -36,10 +38,12 @@ void record_fragment(const DrawJob& job, i32 fragment, const Workspace& work, Fr
     const u32 y = bit_field(word, kFragmentRowShift, kFragmentSlotShift - kFragmentRowShift);
     const u32 triangle = work.batch.triangles[word >> kFragmentSlotShift];
     const auto color_of = [&](CombinerSource source) { return color_at(work.colors[static_cast<u32>(source)], 0); };
-    record.pixel = {target.color_address, bit_field(word, 0, kFragmentRowShift), target.top_row_first ? target.height - 1 - y : y};
+    record.pixel = {target.color_address, bit_field(word, 0, kFragmentRowShift),
+                    target.top_row_first ? target.height - 1 - y : y};
     record.triangle = job.mesh.origins.empty() ? triangle : job.mesh.origins[triangle];
     record.depth = work.depth[0];
-    record.integer_depth = static_cast<u32>(double{record.depth} * (plan.state.merger.mode == MergerMode::ShadowMap ? 0xFFFFFF : plan.depth.depth_bits));
+    record.integer_depth = static_cast<u32>(
+        double{record.depth} * (plan.state.merger.mode == MergerMode::ShadowMap ? 0xFFFFFF : plan.depth.depth_bits));
     record.vertex_color = color_of(CombinerSource::VertexColor);
     if (record.lighting) {
         record.lighting->primary = color_of(CombinerSource::Primary);

@@ -16,7 +16,8 @@ HWY_INLINE Floats log2(Floats value) {
     const Floats t = (m - floats(1)) / (m + floats(1));
     const Floats t2 = t * t;
     Floats series = floats(0.3205988980F);
-    for (const float term : {0.4121985831F, 0.5770780164F, 0.9617966939F, 2.8853900818F}) series = series * t2 + floats(term);
+    for (const float term : {0.4121985831F, 0.5770780164F, 0.9617966939F, 2.8853900818F})
+        series = series * t2 + floats(term);
     return to_floats(exponent) + series * t;
 }
 
@@ -25,7 +26,8 @@ HWY_INLINE Floats exp2(Floats value) {
     const Floats whole = Floor(value + floats(0.5F));
     const Floats rest = value - whole;
     Floats series = floats(1.5252733804e-5F);
-    for (const float term : {1.5403530393e-4F, 1.3333558146e-3F, 9.6181291076e-3F, 5.5504108665e-2F, 0.2402265070F, 0.6931471806F, 1.0F}) {
+    for (const float term :
+         {1.5403530393e-4F, 1.3333558146e-3F, 9.6181291076e-3F, 5.5504108665e-2F, 0.2402265070F, 0.6931471806F, 1.0F}) {
         series = series * rest + floats(term);
     }
     return series * as_floats(hn::ShiftLeft<23>(to_ints(whole) + ints(127)));

@@ -17,7 +17,9 @@ struct PortMemories {
     bool attributes_had_subnormal = false;
     bool vertex_code_is_stale = false;  ///< the fourth unit has run a geometry shader since the last upload
 
-    [[nodiscard]] bool may_hold_subnormals() const { return attributes_had_subnormal || vertex.may_hold_subnormals() || geometry.may_hold_subnormals(); }
+    [[nodiscard]] bool may_hold_subnormals() const {
+        return attributes_had_subnormal || vertex.may_hold_subnormals() || geometry.may_hold_subnormals();
+    }
 
     /// Each stores one entry at the place that `index_register` names, and advances that.
     void write_light_table(u32& index_register, u32 entry);

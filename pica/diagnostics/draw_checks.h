@@ -14,7 +14,8 @@ struct UploadedTables {
     bool gas = false;
 };
 
-void check_fragment_state(const DrawPlan& plan, const OutputRouting& routing, const UploadedTables& uploaded, Machine& machine);
+void check_fragment_state(const DrawPlan& plan, const OutputRouting& routing, const UploadedTables& uploaded,
+                          Machine& machine);
 
 /// Before the buffers are touched. A buffer that the draw does not use is empty.
 void check_buffers(const DrawPlan& plan, AddressRange color, AddressRange depth, Machine& machine);

@@ -14,31 +14,42 @@ struct Rule {
 namespace rules {
 
 // Command lists and registers.
-inline constexpr Rule kMissingFinalize{"missing-finalize", "end the list with 0x12345678 written to FINALIZE, twice if that makes its size a multiple of 16 bytes", Severity::Hang};
+inline constexpr Rule kMissingFinalize{
+    "missing-finalize",
+    "end the list with 0x12345678 written to FINALIZE, twice if that makes its size a multiple of 16 bytes",
+    Severity::Hang};
 inline constexpr Rule kNanRegister{"nan-register", "check the value for NaN before converting it", Severity::Hang};
 inline constexpr Rule kUniformOverflow{"uniform-overflow", "keep uniforms below 1.8e19, the range of float24"};
 inline constexpr Rule kMissingFlush{"missing-flush", "write FRAMEBUFFER_FLUSH after the last draw into a target"};
 
 // Memory fills and transfers.
 inline constexpr Rule kFillOutsideVram{"fill-outside-vram", "clear main memory with the CPU"};
-inline constexpr Rule kTransferFormats{"transfer-formats", "convert RGBA8 to anything, RGB8 to RGB8, or 16 bits to 16 bits", Severity::Hang};
+inline constexpr Rule kTransferFormats{
+    "transfer-formats", "convert RGBA8 to anything, RGB8 to RGB8, or 16 bits to 16 bits", Severity::Hang};
 inline constexpr Rule kSmallTransfer{"small-transfer", "transfer at least 64x16 pixels, or 64x32 between tiled images"};
 inline constexpr Rule kTransferScaling{"transfer-scaling", "use scaling mode 0, 1 or 2, and only on a tiled source"};
-inline constexpr Rule kTransferWithoutCrop{"transfer-without-crop", "set flag bit 2, or give both size registers the size before scaling"};
+inline constexpr Rule kTransferWithoutCrop{"transfer-without-crop",
+                                           "set flag bit 2, or give both size registers the size before scaling"};
 inline constexpr Rule kTransferFlipWithCrop{"transfer-flip-with-crop", "flip and crop in separate transfers"};
-inline constexpr Rule kTextureCopySize{"texture-copy-size", "copy at least 16 bytes; with gaps, at least 192 and a line width above zero", Severity::Hang};
+inline constexpr Rule kTextureCopySize{
+    "texture-copy-size", "copy at least 16 bytes; with gaps, at least 192 and a line width above zero", Severity::Hang};
 
 // Vertices.
-inline constexpr Rule kVertexStride{"vertex-stride", "describe unused bytes with padding components, and align each attribute to its element size"};
+inline constexpr Rule kVertexStride{
+    "vertex-stride", "describe unused bytes with padding components, and align each attribute to its element size"};
 inline constexpr Rule kUnfedAttribute{"unfed-attribute", "put it in one of the 12 arrays, or give it a fixed value"};
 inline constexpr Rule kCountsDisagree{"counts-disagree", "write the same number to each of these registers"};
-inline constexpr Rule kStaleVertexCode{"stale-vertex-code", "upload the vertex shader's code again after leaving a geometry shader"};
+inline constexpr Rule kStaleVertexCode{"stale-vertex-code",
+                                       "upload the vertex shader's code again after leaving a geometry shader"};
 
 // Shaders.
-inline constexpr Rule kAdjacentMova{"adjacent-mova", "put another instruction between them, or set both with mova a0.xy", Severity::Hang};
+inline constexpr Rule kAdjacentMova{
+    "adjacent-mova", "put another instruction between them, or set both with mova a0.xy", Severity::Hang};
 inline constexpr Rule kBreakOutsideLoop{"break-outside-loop", "use break only inside for", Severity::Hang};
-inline constexpr Rule kOutputWrittenTwice{"output-written-twice", "compute in a temporary register and move it to the output once", Severity::Hang};
-inline constexpr Rule kOutputUnwritten{"output-unwritten", "write every mapped component on every path, or map fewer", Severity::Hang};
+inline constexpr Rule kOutputWrittenTwice{
+    "output-written-twice", "compute in a temporary register and move it to the output once", Severity::Hang};
+inline constexpr Rule kOutputUnwritten{"output-unwritten", "write every mapped component on every path, or map fewer",
+                                       Severity::Hang};
 inline constexpr Rule kStaleGeometryOutput{"stale-geometry-output", "write every output again before each emit"};
 inline constexpr Rule kTwoInputs{"two-inputs", "move one of them to a temporary register first"};
 inline constexpr Rule kBlockEnd{"block-end", "end the block with a nop"};
@@ -47,17 +58,23 @@ inline constexpr Rule kUniformIndex{"uniform-index", "keep the indexed uniform w
 inline constexpr Rule kUnknownInstruction{"unknown-instruction", "check the entry point and the code upload"};
 
 // The rasteriser.
-inline constexpr Rule kUnmappedOutput{"unmapped-output", "give the shader that output, and set its bit in SH_OUTATTR_CLOCK"};
+inline constexpr Rule kUnmappedOutput{"unmapped-output",
+                                      "give the shader that output, and set its bit in SH_OUTATTR_CLOCK"};
 inline constexpr Rule kNegativeColor{"negative-color", "limit the colour with max in the shader"};
-inline constexpr Rule kOpenGlDepthRange{"opengl-depth-range", "use a projection that maps near to z = -w and far to z = 0"};
+inline constexpr Rule kOpenGlDepthRange{"opengl-depth-range",
+                                        "use a projection that maps near to z = -w and far to z = 0"};
 
 // Targets.
-inline constexpr Rule kTargetOutsideVram{"target-outside-vram", "use a smaller target or format, so that it fits in the 6 MiB of VRAM"};
+inline constexpr Rule kTargetOutsideVram{"target-outside-vram",
+                                         "use a smaller target or format, so that it fits in the 6 MiB of VRAM"};
 inline constexpr Rule kSpansVramBanks{"spans-vram-banks", "keep each buffer on one side of 0x18300000"};
-inline constexpr Rule kTargetAlignment{"target-alignment", "align buffers to 64 bytes, and make their sides multiples of the tile's"};
-inline constexpr Rule kLargestTargetRows{"largest-target-rows", "keep drawing out of those rows, or use a smaller target"};
+inline constexpr Rule kTargetAlignment{"target-alignment",
+                                       "align buffers to 64 bytes, and make their sides multiples of the tile's"};
+inline constexpr Rule kLargestTargetRows{"largest-target-rows",
+                                         "keep drawing out of those rows, or use a smaller target"};
 inline constexpr Rule kUnclearedTarget{"uncleared-target", "clear it with a memory fill first"};
-inline constexpr Rule kDepthWriteWithoutTest{"depth-write-without-test", "clear the write bit too, or turn the test on with the function ALWAYS"};
+inline constexpr Rule kDepthWriteWithoutTest{"depth-write-without-test",
+                                             "clear the write bit too, or turn the test on with the function ALWAYS"};
 inline constexpr Rule kMinMaxFactors{"min-max-factors", "use the factors ONE and ONE"};
 inline constexpr Rule kEarlyDepth{"early-depth", "turn it off to get the same picture here and on a console"};
 
@@ -68,7 +85,8 @@ inline constexpr Rule kTextureSize{"texture-size", "use powers of two from 8 to 
 inline constexpr Rule kTextureKindUnit{"texture-kind-unit", "bind cube, shadow and projection textures to unit 0"};
 inline constexpr Rule kCubeFaceOrder{"cube-face-order", "allocate the six faces in one block, from +X to -Z"};
 inline constexpr Rule kTableNotUploaded{"table-not-uploaded", "upload the table before the draw"};
-inline constexpr Rule kTableNotInConfiguration{"table-not-in-configuration", "choose a layer configuration that has it"};
+inline constexpr Rule kTableNotInConfiguration{"table-not-in-configuration",
+                                               "choose a layer configuration that has it"};
 inline constexpr Rule kFirstStageSource{"first-stage-source", "name the colour itself in stage 0"};
 inline constexpr Rule kCombinerBufferLag{"combiner-buffer-lag", "read the stage before as PREVIOUS"};
 inline constexpr Rule kGasModel{"gas-model", "check the picture on a console"};

@@ -2,7 +2,8 @@
 
 namespace pica200 {
 
-ShaderFindings VertexStage::shade(const ShaderRun& run, const VertexInputs& inputs, const VertexSelection& selection, const Sink& sink) {
+ShaderFindings VertexStage::shade(const ShaderRun& run, const VertexInputs& inputs, const VertexSelection& selection,
+                                  const Sink& sink) {
     constexpr u32 kVerticesPerTask = 4 * kShaderLanes;
     for (const auto& unit : units_) {
         if (unit) unit->findings = {};
@@ -11,7 +12,8 @@ ShaderFindings VertexStage::shade(const ShaderRun& run, const VertexInputs& inpu
     machine_.workers.run((total + kVerticesPerTask - 1) / kVerticesPerTask, [&](u32 task, u32 worker) {
         if (!units_[worker]) units_[worker] = std::make_unique<ShaderUnit>(kernels_);
         ShaderUnit& unit = *units_[worker];
-        for (u32 first = task * kVerticesPerTask; first < std::min(total, (task + 1) * kVerticesPerTask); first += kShaderLanes) {
+        for (u32 first = task * kVerticesPerTask; first < std::min(total, (task + 1) * kVerticesPerTask);
+             first += kShaderLanes) {
             const u32 count = std::min(kShaderLanes, total - first);
             Lanes<i32> numbers;
             selection.numbers_from(first, numbers);

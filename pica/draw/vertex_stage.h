@@ -11,9 +11,11 @@ public:
     /// Takes the output planes of `count` vertices from number `first` on. Calls on different workers overlap.
     using Sink = std::function<void(const FloatLanes* outputs, u32 first, u32 count, u32 worker)>;
 
-    VertexStage(const ShaderKernels& kernels, Machine& machine) : kernels_(kernels), machine_(machine), units_(machine.workers.count()) {}
+    VertexStage(const ShaderKernels& kernels, Machine& machine)
+        : kernels_(kernels), machine_(machine), units_(machine.workers.count()) {}
 
-    ShaderFindings shade(const ShaderRun& run, const VertexInputs& inputs, const VertexSelection& selection, const Sink& sink);
+    ShaderFindings shade(const ShaderRun& run, const VertexInputs& inputs, const VertexSelection& selection,
+                         const Sink& sink);
 
 private:
     const ShaderKernels& kernels_;

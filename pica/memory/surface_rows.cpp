@@ -17,7 +17,8 @@ void for_each_in_row(const Surface& surface, u32 row, std::size_t columns, Visit
     }
     const auto index_of = [&](std::size_t x) -> std::size_t {
         const auto column = static_cast<u32>(x);
-        return surface.tile_side == 8 ? tiled_index(column, row, surface.width, 8) : tiled_index(column, row, surface.width, 32);
+        return surface.tile_side == 8 ? tiled_index(column, row, surface.width, 8)
+                                      : tiled_index(column, row, surface.width, 32);
     };
     std::size_t x = 0;
     for (; x + 8 <= columns; x += 8) {
@@ -29,28 +30,34 @@ void for_each_in_row(const Surface& surface, u32 row, std::size_t columns, Visit
 }
 
 template <ColorFormat Format>
-void read_pixels(const Surface surface, const u8* __restrict bytes, u32 row, u32* __restrict colors, std::size_t columns) {
+void read_pixels(const Surface surface, const u8* __restrict bytes, u32 row, u32* __restrict colors,
+                 std::size_t columns) {
     for_each_in_row(surface, row, columns, [=](std::size_t x, std::size_t index) {
         const u8* pixel = bytes + bytes_per_pixel(Format) * index;
         if constexpr (Format == ColorFormat::Rgba8) {
             std::memcpy(colors + x, pixel, sizeof(u32));
         } else {
             const u32 value = (pixel[0] | u32{pixel[1]} << 8) | (Format == ColorFormat::Rgb8 ? u32{pixel[2]} << 16 : 0);
-            colors[x] = Format == ColorFormat::Rgb8 ? value << 8 | 255 : pack_pixel(ColorFormat::Rgba8, unpack_pixel(Format, value));
+            colors[x] = Format == ColorFormat::Rgb8 ? value << 8 | 255
+                                                    : pack_pixel(ColorFormat::Rgba8, unpack_pixel(Format, value));
         }
     });
 }
 
 template <ColorFormat Format>
-void write_pixels(const Surface surface, u8* __restrict bytes, u32 row, const u32* __restrict colors, std::size_t columns) {
+void write_pixels(const Surface surface, u8* __restrict bytes, u32 row, const u32* __restrict colors,
+                  std::size_t columns) {
     for_each_in_row(surface, row, columns, [=](std::size_t x, std::size_t index) {
         constexpr u32 kBytes = bytes_per_pixel(Format);
-        const u32 value = kBytes > 2 ? colors[x] >> (32 - 8 * kBytes) : pack_pixel(Format, unpack_pixel(ColorFormat::Rgba8, colors[x]));
+        const u32 value = kBytes > 2 ? colors[x] >> (32 - 8 * kBytes)
+                                     : pack_pixel(Format, unpack_pixel(ColorFormat::Rgba8, colors[x]));
         std::memcpy(bytes + kBytes * index, &value, kBytes);
     });
 }
 
-std::size_t format_number(const Surface& surface) { return static_cast<std::size_t>(std::min(surface.format, ColorFormat::Rgba4)); }
+std::size_t format_number(const Surface& surface) {
+    return static_cast<std::size_t>(std::min(surface.format, ColorFormat::Rgba4));
+}
 
 }  // namespace
 
@@ -63,13 +70,15 @@ AddressRange surface_range(const Surface& surface, u32 columns) {
 
 void read_row(const Surface& surface, const u8* bytes, u32 row, std::span<u32> colors) {
     using enum ColorFormat;
-    constexpr std::array kReaders{read_pixels<Rgba8>, read_pixels<Rgb8>, read_pixels<Rgb5a1>, read_pixels<Rgb565>, read_pixels<Rgba4>};
+    constexpr std::array kReaders{read_pixels<Rgba8>, read_pixels<Rgb8>, read_pixels<Rgb5a1>, read_pixels<Rgb565>,
+                                  read_pixels<Rgba4>};
     kReaders[format_number(surface)](surface, bytes, row, colors.data(), colors.size());
 }
 
 void write_row(const Surface& surface, u8* bytes, u32 row, std::span<const u32> colors) {
     using enum ColorFormat;
-    constexpr std::array kWriters{write_pixels<Rgba8>, write_pixels<Rgb8>, write_pixels<Rgb5a1>, write_pixels<Rgb565>, write_pixels<Rgba4>};
+    constexpr std::array kWriters{write_pixels<Rgba8>, write_pixels<Rgb8>, write_pixels<Rgb5a1>, write_pixels<Rgb565>,
+                                  write_pixels<Rgba4>};
     kWriters[format_number(surface)](surface, bytes, row, colors.data(), colors.size());
 }
 

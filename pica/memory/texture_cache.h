@@ -17,7 +17,8 @@ FaceAddresses face_addresses(u32 address, const TextureState& state);
 
 class TextureCache {
 public:
-    std::shared_ptr<const DecodedTexture> find(const TextureLayout& layout, const FaceAddresses& addresses, Memory& memory, WorkBudget& budget);
+    std::shared_ptr<const DecodedTexture> find(const TextureLayout& layout, const FaceAddresses& addresses,
+                                               Memory& memory, WorkBudget& budget);
     void forget(AddressRange changed);
 
 private:

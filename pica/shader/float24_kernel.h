@@ -10,9 +10,13 @@ HWY_BEFORE_NAMESPACE();
 namespace pica200::HWY_NAMESPACE::float24 {
 
 HWY_INLINE Floats flush(Floats value) { return IfThenZeroElse(Abs(value) < floats(kLeastFloat24), value); }
-HWY_INLINE Floats truncate(Floats value) { return IfThenZeroElse(Abs(value) < floats(kLeastFloat24), as_floats(as_ints(value) & words(kFloat24Bits))); }
+HWY_INLINE Floats truncate(Floats value) {
+    return IfThenZeroElse(Abs(value) < floats(kLeastFloat24), as_floats(as_ints(value) & words(kFloat24Bits)));
+}
 HWY_INLINE bool in_range(Floats value) { return AllTrue(kFloats, Abs(value) < floats(kBeyondFloat24)); }
-HWY_INLINE Floats overflow(Floats value) { return IfThenElse(Abs(value) >= floats(kBeyondFloat24), CopySign(Inf(kFloats), value), value); }
+HWY_INLINE Floats overflow(Floats value) {
+    return IfThenElse(Abs(value) >= floats(kBeyondFloat24), CopySign(Inf(kFloats), value), value);
+}
 
 /// A NaN must be a quiet one.
 HWY_INLINE Floats round(Floats value) { return truncate(HWY_LIKELY(in_range(value)) ? value : overflow(value)); }
@@ -29,11 +33,14 @@ HWY_INLINE Floats multiply(Floats a, Floats b) {
 /// There is no negative zero.
 HWY_INLINE Floats negate(Floats value) { return floats(0) - value; }
 
-HWY_INLINE Floats power_of_two(Floats value) { return IfThenElse(IsNaN(value), value, round(exp2(clamp(value, -100, 100)))); }
+HWY_INLINE Floats power_of_two(Floats value) {
+    return IfThenElse(IsNaN(value), value, round(exp2(clamp(value, -100, 100))));
+}
 
 HWY_INLINE Floats logarithm(Floats value) {
     const Floats at_zero_or_below = IfThenElse(value == floats(0), Neg(Inf(kFloats)), NaN(kFloats));
-    return IfThenElse(value > floats(0), IfThenElse(value == Inf(kFloats), value, round(log2(value))), at_zero_or_below);
+    return IfThenElse(value > floats(0), IfThenElse(value == Inf(kFloats), value, round(log2(value))),
+                      at_zero_or_below);
 }
 
 }  // namespace pica200::HWY_NAMESPACE::float24

@@ -40,13 +40,15 @@ bool computes(Opcode opcode) {
 
 void add_operand(u32 number, const OperandDescriptor::Source& selection, Operation& operation) {
     const Instruction& instruction = operation.instruction;
-    Operand& operand = operation.operands[number] = {.source = instruction.sources[number], .swizzle = selection.swizzle, .negate = selection.negate};
+    Operand& operand = operation.operands[number] = {
+        .source = instruction.sources[number], .swizzle = selection.swizzle, .negate = selection.negate};
     const u32 lanes = lanes_read(operation.opcode, number, operation.write_mask);
     for (u32 lane = 0; lane < 4; ++lane) {
         if (bit_field(lanes, lane, 1) == 0) continue;
         const u32 component = operand.swizzle[lane];
         operand.components |= 1U << component;
-        operation.overwrites_operand |= operand.source >= kFirstTemporary && operand.source == instruction.destination && component < lane &&
+        operation.overwrites_operand |= operand.source >= kFirstTemporary &&
+                                        operand.source == instruction.destination && component < lane &&
                                         bit_field(operation.write_mask, component, 1) != 0;
     }
     if (operand.source >= kFirstUniform) {
@@ -66,9 +68,11 @@ Operation Operation::decode(u32 word, const std::array<u32, kOperandDescriptors>
     if (operation.operand_count == 0) return operation;
     const OperandDescriptor descriptor = OperandDescriptor::decode(descriptors[instruction.descriptor]);
     operation.write_mask = descriptor.write_mask;
-    operation.first_written_plane = static_cast<u8>(4 * instruction.destination + (instruction.destination < kFirstTemporary ? kFirstOutputPlane : 0));
+    operation.first_written_plane = static_cast<u8>(
+        4 * instruction.destination + (instruction.destination < kFirstTemporary ? kFirstOutputPlane : 0));
     operation.flushes_operands = computes(operation.opcode);
-    for (u32 number = 0; number < operation.operand_count; ++number) add_operand(number, descriptor.sources[number], operation);
+    for (u32 number = 0; number < operation.operand_count; ++number)
+        add_operand(number, descriptor.sources[number], operation);
     return operation;
 }
 

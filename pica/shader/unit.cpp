@@ -35,7 +35,8 @@ bool runs_before(const FlowPath& a, const FlowPath& b) {
 }  // namespace
 
 void ShaderFindings::add(const ShaderFindings& other) {
-    for (std::size_t hazard = 0; hazard < addresses.size(); ++hazard) addresses[hazard] = std::min(addresses[hazard], other.addresses[hazard]);
+    for (std::size_t hazard = 0; hazard < addresses.size(); ++hazard)
+        addresses[hazard] = std::min(addresses[hazard], other.addresses[hazard]);
     unwritten_outputs |= other.unwritten_outputs;
     steps += other.steps;
 }
@@ -64,7 +65,8 @@ void ShaderUnit::run(const ShaderRun& run, u32 count) {
     while (!waiting_.empty()) {
         choose_path();
         const u32 steps_before = current_.steps;
-        while (step(current_)) {}
+        while (step(current_)) {
+        }
         findings.steps += u64{current_.steps - steps_before} * std::max(count, kWidestVector);
     }
     inputs_fed_ = 0;
@@ -83,13 +85,16 @@ void ShaderUnit::choose_path() {
     });
 }
 
-const Operation& ShaderUnit::operation_at(u32 address) const { return run_->operations[std::min<std::size_t>(address, run_->operations.size() - 1)]; }
+const Operation& ShaderUnit::operation_at(u32 address) const {
+    return run_->operations[std::min<std::size_t>(address, run_->operations.size() - 1)];
+}
 
 bool ShaderUnit::step(FlowPath& path) {
     FlowState& state = path.state;
     state.address &= run_->code_words - 1;
     if (++path.steps > kMostShaderSteps) {
-        throw Error({.cause = fmt::format("the {} shader has not ended after {} instructions", run_->emits ? "geometry" : "vertex", kMostShaderSteps),
+        throw Error({.cause = fmt::format("the {} shader has not ended after {} instructions",
+                                          run_->emits ? "geometry" : "vertex", kMostShaderSteps),
                      .remedy = "check its jumps, its entry point, and that it reaches an end instruction"});
     }
     const Operation& operation = operation_at(state.address);
@@ -100,7 +105,9 @@ bool ShaderUnit::step(FlowPath& path) {
     } else {
         ++state.address;
     }
-    if (waiting_.empty() || std::all_of(waiting_.begin(), waiting_.end(), [&](const FlowPath& other) { return runs_before(path, other); })) return true;
+    if (waiting_.empty() ||
+        std::all_of(waiting_.begin(), waiting_.end(), [&](const FlowPath& other) { return runs_before(path, other); }))
+        return true;
     waiting_.push_back(path);
     return false;
 }
@@ -117,7 +124,8 @@ bool ShaderUnit::follow_flow(const Instruction& instruction, FlowPath& path) {
     if (instruction.format() == InstructionFormat::Unknown) note(ShaderHazard::UnknownInstruction, path.state.address);
 
     LaneMask taken = path.lanes;
-    if (instruction.format() == InstructionFormat::FlagFlow && opcode != Call) taken = lanes_where(instruction.condition, path.lanes);
+    if (instruction.format() == InstructionFormat::FlagFlow && opcode != Call)
+        taken = lanes_where(instruction.condition, path.lanes);
     if (instruction.format() == InstructionFormat::UniformFlow && opcode != Loop) {
         const bool wanted = opcode != Jmpu || instruction.count % 2 == 0;
         if ((bit_field(run_->settings.booleans, instruction.uniform, 1) != 0) != wanted) taken = 0;
@@ -153,7 +161,8 @@ void ShaderUnit::branch(const Instruction& instruction, bool taken, FlowPath& pa
         target = instruction.target;
     } else if (opcode == Loop) {
         const auto [passes, first, step] = run_->settings.integers[instruction.uniform];
-        fits = state.loops.push({static_cast<u16>(instruction.target + 1), following, passes, step, state.loop_counter});
+        fits =
+            state.loops.push({static_cast<u16>(instruction.target + 1), following, passes, step, state.loop_counter});
         state.loop_counter = first;
         written_[kLoopCounterSlot] |= path.lanes;
     } else if (taken && (opcode == Break || opcode == Breakc)) {
@@ -171,7 +180,8 @@ LaneMask ShaderUnit::lanes_where(const FlagCondition& condition, LaneMask lanes)
     const auto [x, y] = registers_.flags;
     LaneMask holding = 0;
     for (const bool flag_x : {false, true}) {
-        for (const bool flag_y : {false, true}) holding |= condition.holds(flag_x, flag_y) ? (flag_x ? x : ~x) & (flag_y ? y : ~y) : 0;
+        for (const bool flag_y : {false, true})
+            holding |= condition.holds(flag_x, flag_y) ? (flag_x ? x : ~x) & (flag_y ? y : ~y) : 0;
     }
     return holding & lanes;
 }
@@ -181,8 +191,10 @@ void ShaderUnit::compute(const Operation& operation, const FlowPath& path) {
     execution_.lanes = path.lanes;
     execution_.diverged = path.lanes != all_lanes_;
     execution_.loop_counter = path.state.loop_counter;
-    if ((operation.temporaries_read & ~temporaries_written_) != 0 || (operation.inputs_read & ~inputs_fed_) != 0) supply_operands(operation);
-    if (operation.index != IndexRegister::None) note_read(kAddressSlot + static_cast<u32>(operation.index) - 1, path.lanes);
+    if ((operation.temporaries_read & ~temporaries_written_) != 0 || (operation.inputs_read & ~inputs_fed_) != 0)
+        supply_operands(operation);
+    if (operation.index != IndexRegister::None)
+        note_read(kAddressSlot + static_cast<u32>(operation.index) - 1, path.lanes);
     if ((operation.inputs_read & (operation.inputs_read - 1)) != 0) note(ShaderHazard::TwoInputs, address);
     kernels_.execute(operation, execution_, registers_);
     if (std::exchange(execution_.index_out_of_range, false)) note(ShaderHazard::UniformIndex, address);
@@ -199,7 +211,9 @@ void ShaderUnit::supply_operands(const Operation& operation) {
         const auto slot = static_cast<u32>(std::countr_zero(slots));
         if ((execution_.lanes & ~written_[slot]) == 0) continue;
         read_from_start_.set(slot);
-        if ((temporaries_supplied_ >> slot & 1) == 0) fill_lanes(registers_.planes[kFirstTemporaryPlane + slot], all_lanes_ & ~written_[slot], run_->start.temporaries[slot]);
+        if ((temporaries_supplied_ >> slot & 1) == 0)
+            fill_lanes(registers_.planes[kFirstTemporaryPlane + slot], all_lanes_ & ~written_[slot],
+                       run_->start.temporaries[slot]);
         temporaries_supplied_ |= u64{1} << slot;
     }
 }
@@ -212,8 +226,10 @@ void ShaderUnit::note_writes(const Operation& operation, const FlowPath& path) {
         if (operation.opcode == Opcode::Cmp) return;
     }
     if (operation.opcode == Opcode::Mova) {
-        for (u32 axis = 0; axis < 2; ++axis) written_[kAddressSlot + axis] |= bit_field(operation.write_mask, axis, 1) != 0 ? lanes : 0;
-        if (operation_at(path.state.address + 1).opcode == Opcode::Mova) note(ShaderHazard::AdjacentMova, path.state.address + 1);
+        for (u32 axis = 0; axis < 2; ++axis)
+            written_[kAddressSlot + axis] |= bit_field(operation.write_mask, axis, 1) != 0 ? lanes : 0;
+        if (operation_at(path.state.address + 1).opcode == Opcode::Mova)
+            note(ShaderHazard::AdjacentMova, path.state.address + 1);
         return;
     }
     for (u32 axes = operation.write_mask; axes != 0; axes &= axes - 1) {
@@ -223,7 +239,8 @@ void ShaderUnit::note_writes(const Operation& operation, const FlowPath& path) {
             temporaries_written_ |= written_[plane] == all_lanes_ ? u64{1} << plane : 0;
             continue;
         }
-        if ((outputs_written_[plane] & lanes) != 0 && (run_->mapped_outputs >> plane & 1) != 0) note(ShaderHazard::OutputWrittenTwice, path.state.address);
+        if ((outputs_written_[plane] & lanes) != 0 && (run_->mapped_outputs >> plane & 1) != 0)
+            note(ShaderHazard::OutputWrittenTwice, path.state.address);
         outputs_written_[plane] |= lanes;
     }
 }
@@ -239,7 +256,9 @@ void ShaderUnit::note(ShaderHazard hazard, u32 address) {
 
 void ShaderUnit::log_event(const Instruction& instruction, LaneMask lanes) {
     if (event_count_ == kMostEmitEvents) {
-        throw Error({.cause = fmt::format("the geometry shader runs emit and setemit more than {} times", kMostEmitEvents), .remedy = "check its loops"});
+        throw Error(
+            {.cause = fmt::format("the geometry shader runs emit and setemit more than {} times", kMostEmitEvents),
+             .remedy = "check its loops"});
     }
     if (event_count_ == events_.size()) events_.emplace_back();
     EmitEvent& event = events_[event_count_++];
@@ -250,7 +269,8 @@ void ShaderUnit::log_event(const Instruction& instruction, LaneMask lanes) {
         event.written[plane] = outputs_written_[plane] & lanes;
         outputs_written_[plane] &= ~lanes;
         if (event.written[plane] != 0) event.outputs[plane] = output_planes()[plane];
-        if (instruction.opcode == Opcode::Emit && event.written[plane] != lanes) findings.unwritten_outputs |= run_->mapped_outputs & u64{1} << plane;
+        if (instruction.opcode == Opcode::Emit && event.written[plane] != lanes)
+            findings.unwritten_outputs |= run_->mapped_outputs & u64{1} << plane;
     }
 }
 

@@ -11,7 +11,12 @@
 namespace pica200 {
 
 /// What a run can leave for the next: the temporaries' planes, then these.
-enum CarriedSlot : u8 { kAddressSlot = 64, kLoopCounterSlot = kAddressSlot + 2, kFlagSlot, kCarriedSlots = kFlagSlot + 2 };
+enum CarriedSlot : u8 {
+    kAddressSlot = 64,
+    kLoopCounterSlot = kAddressSlot + 2,
+    kFlagSlot,
+    kCarriedSlots = kFlagSlot + 2
+};
 
 /// All zero for a vertex shader.
 struct CarriedState {
@@ -31,7 +36,16 @@ struct EmitEvent {
     std::array<FloatLanes, kGeometryOutputPlanes> outputs;
 };
 
-enum class ShaderHazard : u8 { AdjacentMova, BreakOutsideLoop, OutputWrittenTwice, TwoInputs, BlockEnd, NestingTooDeep, UniformIndex, UnknownInstruction };
+enum class ShaderHazard : u8 {
+    AdjacentMova,
+    BreakOutsideLoop,
+    OutputWrittenTwice,
+    TwoInputs,
+    BlockEnd,
+    NestingTooDeep,
+    UniformIndex,
+    UnknownInstruction
+};
 
 struct ShaderFindings {
     static constexpr u32 kNowhere = ~0U;

@@ -105,8 +105,8 @@ TEST_CASE("Names stay text in JUnit XML, and in the command that accepts them", 
 TEST_CASE("Bad usage of test exits 2 before any golden is written", "[cli][test]") {
     const ScratchFolder folder;
     write_suite(folder, R"({"name": "a"})");
-    for (const char* options :
-         {"--shard 0/2", "--shard 3/2", "--filter fox", "--json suite.json", "--report suite.json", "--junit ."})
+    for (const char* options : {"--shard 0/2", "--shard 3/2", "--filter fox", "--json suite.json",
+                                "--junit goldens/a.png", "--report suite.json", "--junit ."})
         CHECK(run_in(folder, fmt::format("pica200 test suite.json --update {}", options)).exit == 2);
     write_suite(folder, R"({"name": "a"}, {"name": "../b"})");
     CHECK(run_in(folder, "pica200 test suite.json --update").exit == 2);

@@ -67,7 +67,8 @@ TEST_CASE("A projected marker lands where the projector's ray meets a slanted qu
 TEST_CASE("Moving the light moves a metal's glints and leaves its streaks", "[scene][techniques]") {
     Easel easel;
     const auto metal = [&](std::string_view set, double yaw) {
-        return easel.draw({R"("preset": "metal", "set": {"color": "#000000", "bare": 0})", set, light_from(yaw, 0)}).color;
+        return easel.draw({R"("preset": "metal", "set": {"color": "#000000", "bare": 0})", set, light_from(yaw, 0)})
+            .color;
     };
     constexpr std::string_view kStreaks = R"("set": {"glint": "#000000"})";
     CHECK(metal(kStreaks, -60) == metal(kStreaks, 60));
