@@ -111,8 +111,8 @@ GLuint make_vertex_array(ByteView vertices, std::span<const u32> attribute_float
     for (GLuint input = 0; input < attribute_floats.size(); offset += sizeof(float) * attribute_floats[input++]) {
         glEnableVertexAttribArray(input);
         // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
-        glVertexAttribPointer(input, static_cast<GLint>(attribute_floats[input]), GL_FLOAT, GL_FALSE, stride,
-                              reinterpret_cast<const void*>(offset));
+        const auto* start = reinterpret_cast<const void*>(offset);
+        glVertexAttribPointer(input, static_cast<GLint>(attribute_floats[input]), GL_FLOAT, GL_FALSE, stride, start);
     }
     return array;
 }

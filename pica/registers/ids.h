@@ -109,6 +109,7 @@ inline constexpr u32 kDrawArrays = 0x22E;
 inline constexpr u32 kDrawElements = 0x22F;
 inline constexpr u32 kClearVertexCache = 0x231;
 inline constexpr u32 kFixedAttributeIndex = 0x232;
+inline constexpr u32 kImmediateMode = 15;          ///< as that index: the data are whole vertices
 inline constexpr u32 kFixedAttributeData = 0x233;  ///< three ids
 inline constexpr u32 kListSize = 0x238;            ///< channel 1 follows each of these three
 inline constexpr u32 kListAddress = 0x23A;

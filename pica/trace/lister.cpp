@@ -174,13 +174,12 @@ private:
     }
 
     bool take_fixed_attribute(u32 id, u32 value) {
-        constexpr u32 kImmediateMode = 15;
         if (id == reg::kFixedAttributeIndex) attribute_ = {bit_field(value, 0, 4)};
         if (id - reg::kFixedAttributeData >= 3) return false;
-        const bool is_immediate = attribute_.number == kImmediateMode;
+        const bool is_immediate = attribute_.number == reg::kImmediateMode;
         if (const auto text = attribute_.add(value))
             line(is_immediate ? "  immediate attribute" + text->substr(text->find(' ')) : "  fixed attribute " + *text);
-        if (is_immediate) attribute_.number = kImmediateMode;
+        if (is_immediate) attribute_.number = reg::kImmediateMode;
         return true;
     }
 

@@ -124,9 +124,10 @@ std::vector<Job> plan_jobs(std::span<const Subject> subjects, const glm::mat4& f
         return job.pass->target != kColorBuffer && !find_name(sampled, job.pass->target);
     });
 
-    const auto transparent =
-        std::ranges::equal_range(jobs, Phase::Transparent, {}, [](const Job& job) { return job.pass->phase; });
-    std::stable_sort(transparent.begin(), transparent.end(), [&](const Job& a, const Job& b) {
+    const auto phase_of = [](const Job& job) { return job.pass->phase; };
+    const auto transparent = std::ranges::lower_bound(jobs, Phase::Transparent, {}, phase_of);
+    const auto later = std::ranges::upper_bound(jobs, Phase::Transparent, {}, phase_of);
+    std::stable_sort(transparent, later, [&](const Job& a, const Job& b) {
         return (from_world * glm::vec4(a.bounds.center(), 1)).z < (from_world * glm::vec4(b.bounds.center(), 1)).z;
     });
     return jobs;
