@@ -72,10 +72,8 @@ void Scene::read(std::vector<Path>& files) {
     const Loader loader{*cache_, files};
     if (const Json* timeline = json.find("timeline"); timeline != nullptr && !timeline->members().empty()) {
         timeline_ = std::make_shared<const Timeline>(json);
-        for (const double time : timeline_->telling_times()) {
-            add_extents(read_shot(timeline_->at(time), loader));
-            duration_ = time;
-        }
+        timeline_->for_each_key([&](const Json& moment) { add_extents(read_shot(moment, loader)); });
+        duration_ = timeline_->end();
     }
     still_ = std::make_shared<const Shot>(read_shot(timeline_ ? timeline_->at(time_) : json, loader));
     if (!timeline_) add_extents(*still_);

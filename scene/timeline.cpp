@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "pica200/scene/preset/formula.h"
 #include "pica200/scene/read/values.h"
@@ -69,6 +71,15 @@ void check_track_owner(const Json& document, std::span<const std::string> path, 
     (void)Json(path[1]).placed_at(place).choice(names, of_model ? "model" : "light");
 }
 
+/// They may be meant for the preset of a model that has been left out.
+void erase_shared_settings(Json& document) {
+    document.erase("set");
+    const Json* materials = document.find("materials");
+    if (materials == nullptr) return;
+    for (const Json::Member& material : Json::Object(materials->members()))
+        document["materials"][material.key].erase("set");
+}
+
 }  // namespace
 
 Timeline::Timeline(const Json& document) : base_(document) {
@@ -111,39 +122,71 @@ void Timeline::steady_the_framing(const Track& track) {
     if (chosen_here && fit != Json("sphere")) fit = tilts ? "sphere" : "turn";
 }
 
+std::string Timeline::Track::model() const {
+    return path.size() > 2 && same_name(path[0], "models") ? lower_case(path[1]) : "";
+}
+
+void Timeline::apply(Json& document, const Track& track, double seconds) {
+    const auto next = std::ranges::upper_bound(track.keys, seconds, {}, &Key::time);
+    const Key& key = next == track.keys.begin() ? *next : *std::prev(next);
+    Json& parent = parent_of(document, track.path, key.value);
+    Json value = key.value;
+    if (next != track.keys.begin() && next != track.keys.end() && key.ease != Ease::Step) {
+        const double share = (seconds - key.time) / (next->time - key.time);
+        value = mixed(key.value, next->value, key.ease == Ease::Smooth ? share * share * (3 - 2 * share) : share);
+    }
+    parent[track.path.back()] = std::move(value);
+    if (same_name(track.path.back(), "clip")) parent["clip_start"] = key.time;
+}
+
 Json Timeline::at(double seconds) const {
     Json document = base_;
-    for (const Track& track : tracks_) {
-        const auto next = std::ranges::upper_bound(track.keys, seconds, {}, &Key::time);
-        const Key& key = next == track.keys.begin() ? *next : *std::prev(next);
-        Json& parent = parent_of(document, track.path, key.value);
-        Json value = key.value;
-        if (next != track.keys.begin() && next != track.keys.end() && key.ease != Ease::Step) {
-            const double share = (seconds - key.time) / (next->time - key.time);
-            value = mixed(key.value, next->value, key.ease == Ease::Smooth ? share * share * (3 - 2 * share) : share);
-        }
-        parent[track.path.back()] = std::move(value);
-        if (same_name(track.path.back(), "clip")) parent["clip_start"] = key.time;
-    }
+    for (const Track& track : tracks_) apply(document, track, seconds);
     return document;
 }
 
-std::vector<double> Timeline::telling_times() const {
+double Timeline::end() const {
+    double last = 0;
+    for (const Track& track : tracks_) last = std::max(last, track.keys.back().time);
+    return last;
+}
+
+std::vector<double> Timeline::telling_times(const Tracks& tracks) {
     constexpr int kTurnSamples = 8;
-    std::vector<double> times;
-    for (const Track& track : tracks_) {
-        const bool turns = same_name(track.path.back(), "rotation");
-        for (std::size_t i = 0; i < track.keys.size(); ++i) {
-            times.push_back(track.keys[i].time);
-            for (int sample = 1; turns && i > 0 && sample < kTurnSamples; ++sample) {
-                times.push_back(track.keys[i - 1].time +
-                                (track.keys[i].time - track.keys[i - 1].time) * sample / kTurnSamples);
-            }
+    std::vector<double> times{0};
+    for (const Track* track : tracks) {
+        const int samples = same_name(track->path.back(), "rotation") ? kTurnSamples : 1;
+        double previous = track->keys.front().time;
+        for (const Key& key : track->keys) {
+            for (int left = 0; left < samples; ++left)
+                times.push_back(key.time - (key.time - previous) * left / samples);
+            previous = key.time;
         }
     }
     std::ranges::sort(times);
     times.erase(std::unique(times.begin(), times.end()), times.end());
     return times;
+}
+
+void Timeline::for_each_key(const std::function<void(const Json&)>& visit) const {
+    std::map<std::string, Tracks> by_model;
+    for (const Track& track : tracks_) by_model[track.model()].push_back(&track);
+    const Tracks shared = std::exchange(by_model[""], {});
+    by_model.erase("");
+    for (const double time : telling_times(shared)) visit(at(time));
+
+    for (const auto& [name, own] : by_model) {
+        Json alone = base_;
+        alone["models"] = Json::object({{name, base_.at("models").at(name)}});
+        for (const double time : telling_times(own)) {
+            Json document = alone;
+            for (const Tracks* tracks : {&shared, &own}) {
+                for (const Track* track : *tracks) apply(document, *track, time);
+            }
+            erase_shared_settings(document);
+            visit(document);
+        }
+    }
 }
 
 }  // namespace pica200

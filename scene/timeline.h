@@ -7,6 +7,8 @@
 // lists or objects of them are mixed; anything else switches at its key.
 #pragma once
 
+#include <functional>
+
 #include "pica200/base/json.h"
 
 namespace pica200 {
@@ -24,8 +26,11 @@ public:
 
     /// The document as it is at that time, without its timeline.
     [[nodiscard]] Json at(double seconds) const;
-    /// Rising: each key's time, and some between the keys that turn a model.
-    [[nodiscard]] std::vector<double> telling_times() const;
+    /// The time of the last key.
+    [[nodiscard]] double end() const;
+    /// Visits documents that between them hold every key, and some moments between the keys that turn a model. For the
+    /// keys of a single model the document has that model alone, so that a crowd is not read again for each of them.
+    void for_each_key(const std::function<void(const Json&)>& visit) const;
 
 private:
     struct Key {
@@ -36,7 +41,14 @@ private:
     struct Track {
         std::vector<std::string> path;
         std::vector<Key> keys;
+
+        /// In lower case; empty unless the track lies within one of "models".
+        [[nodiscard]] std::string model() const;
     };
+    using Tracks = std::vector<const Track*>;
+
+    static void apply(Json& document, const Track& track, double seconds);
+    static std::vector<double> telling_times(const Tracks& tracks);
 
     [[nodiscard]] Track read_track(const Json::Member& json) const;
     void steady_the_framing(const Track& track);

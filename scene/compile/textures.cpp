@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-
 #include "pica200/assets/texture/maps.h"
 #include "pica200/base/error.h"
 #include "pica200/base/tiling.h"
@@ -121,9 +119,9 @@ PreparedTexture follow_recipe(const TextureRecipe& recipe, AssetCache& cache) {
 }  // namespace
 
 MapStorage storage_for(const Shot& shot) {
-    const auto height = static_cast<u32>(std::min(shot.canvas.width, shot.canvas.height));
+    const bool is_large = static_cast<u32>(std::min(shot.canvas.width, shot.canvas.height)) > kUsualMapSide;
     return {.format = shot.maps.format.value_or(TextureFormat::Rgba8),
-            .largest_side = shot.maps.largest_side.value_or(std::max(std::bit_ceil(height), kUsualMapSide)),
+            .largest_side = shot.maps.largest_side.value_or(is_large ? 2 * kUsualMapSide : kUsualMapSide),
             .filter = shot.maps.filter,
             .mipmaps = shot.maps.mipmaps.value_or(true)};
 }

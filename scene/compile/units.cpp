@@ -182,7 +182,7 @@ void send_coordinates(const PictureContext& picture, const Job& job, const Unifo
         uniforms.set_rows(kCoordinateUniforms[unit], matrix);
         if (!rule || (rule->coordinates == Coordinates::Uv && (!rule->map || map_of(job, *rule).map.uv_set == 0)))
             continue;
-        const std::string_view mode = names_of(Coordinates{})[static_cast<u8>(rule->coordinates)];
+        const std::string mode = enum_name(rule->coordinates);
         uniforms.set_flag(fmt::format("unit{}_{}", unit, rule->coordinates == Coordinates::Uv ? "uv1" : mode), true);
     }
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bitset>
 
+#include "pica200/base/names.h"
 #include "pica200/pica/gpu.h"
 
 namespace pica200 {
@@ -134,8 +135,8 @@ private:
         name_block(target.depth_address, "depth", "depth and stencil");
         for (const TextureUnit& unit : decode_registers<TextureState>(registers_).units) {
             name_block(unit.address, "texture",
-                       fmt::format("{}x{} {}, levels 0 to {}", unit.width, unit.height,
-                                   names_of(unit.format)[static_cast<u8>(unit.format)], unit.max_level));
+                       fmt::format("{}x{} {}, levels 0 to {}", unit.width, unit.height, enum_name(unit.format),
+                                   unit.max_level));
         }
         const u32 vertices = decode_registers<VertexArrayState>(registers_).arrays[0].offset;
         name_block(kMainMemoryStart + vertices, "vertices", "");

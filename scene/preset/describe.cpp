@@ -7,11 +7,6 @@
 namespace pica200 {
 namespace {
 
-template <class Enum>
-std::string_view word_for(Enum value) {
-    return names_of(value)[static_cast<std::size_t>(value)];
-}
-
 /// "number, 0 to 1" or "open, half, shut".
 std::string values_text(const Parameter& parameter) {
     using enum ParameterType;
@@ -19,8 +14,8 @@ std::string values_text(const Parameter& parameter) {
     for (const std::string& choice : parameter.choices) choices += (choices.empty() ? "" : ", ") + choice;
     if (parameter.type == Choice) return choices;
     const bool has_range = parameter.type == Number || parameter.type == Integer || parameter.type == Pair;
-    if (!has_range) return std::string(word_for(parameter.type));
-    return fmt::format("{}, {} to {}", word_for(parameter.type), parameter.min, parameter.max);
+    if (!has_range) return enum_name(parameter.type);
+    return fmt::format("{}, {} to {}", enum_name(parameter.type), parameter.min, parameter.max);
 }
 
 std::string default_text(const Parameter& parameter) {
@@ -43,14 +38,14 @@ std::vector<const Parameter*> grouped(std::span<const Parameter> parameters) {
 std::string unit_text(const TextureRule& rule, const Preset& preset) {
     if (!rule.map) return fmt::format("the {} buffer", rule.buffer);
     return fmt::format("{}{}, by {}", preset.parameters[*rule.map].name, rule.shade ? " in shade" : "",
-                       word_for(rule.coordinates));
+                       enum_name(rule.coordinates));
 }
 
 std::string pass_text(const Pass& pass, const Preset& preset) {
     const PassBudget budget = budget_of(pass);
     std::string text = fmt::format(
-        "  {}: draws the {} into the {} buffer, {} for each {}\n", pass.name, word_for(pass.geometry), pass.target,
-        pass.copies.size() == 1 ? "once" : fmt::format("{} times", pass.copies.size()), word_for(pass.scope));
+        "  {}: draws the {} into the {} buffer, {} for each {}\n", pass.name, enum_name(pass.geometry), pass.target,
+        pass.copies.size() == 1 ? "once" : fmt::format("{} times", pass.copies.size()), enum_name(pass.scope));
     text += fmt::format("    {} of {} texture units, {} of {} stages, {} of {} lighting tables\n", budget.units,
                         kImageUnits, budget.stages, kStageCount, budget.tables, kLightTableKinds);
     const PassCopy& copy = pass.copies.front();
@@ -71,7 +66,7 @@ std::string pass_text(const Pass& pass, const Preset& preset) {
 
 Json parameter_as_json(const Parameter& parameter, const ParameterValue& value) {
     Json json = Json::object({{"name", parameter.name},
-                              {"type", word_for(parameter.type)},
+                              {"type", enum_name(parameter.type)},
                               {"group", parameter.group},
                               {"help", parameter.help},
                               {"default", parameter.default_value},
@@ -87,9 +82,9 @@ Json pass_as_json(const Pass& pass) {
     for (const Stage& stage : pass.copies.front().stages)
         stages.push_back(Json::object({{"rgb", stage.rgb_text}, {"alpha", stage.alpha_text}}));
     return Json::object({{"name", pass.name},
-                         {"phase", word_for(pass.phase)},
-                         {"scope", word_for(pass.scope)},
-                         {"geometry", word_for(pass.geometry)},
+                         {"phase", enum_name(pass.phase)},
+                         {"scope", enum_name(pass.scope)},
+                         {"geometry", enum_name(pass.geometry)},
                          {"target", pass.target},
                          {"copies", pass.copies.size()},
                          {"units", budget.units},
@@ -115,8 +110,8 @@ public:
         text += "| Pass | Geometry | Draws | Texture units | Stages |\n|---|---|---|---|---|\n";
         for (const Pass& pass : *look.passes) {
             const PassBudget budget = budget_of(pass);
-            text += fmt::format("| {} | {} | {} a {} | {} | {} |\n", pass.name, word_for(pass.geometry),
-                                pass.copies.size(), word_for(pass.scope), budget.units, budget.stages);
+            text += fmt::format("| {} | {} | {} a {} | {} | {} |\n", pass.name, enum_name(pass.geometry),
+                                pass.copies.size(), enum_name(pass.scope), budget.units, budget.stages);
         }
         std::string rows;
         std::string inherited;

@@ -43,8 +43,7 @@ void read_source(Parameter& parameter, const Json& json) {
     if (const Json* value = json.find("default")) parameter.default_value = *value;
     const ParameterType type = type_of_fact(*parameter.from);
     if (type != parameter.type) {
-        from->fail("this property has another type",
-                   fmt::format(R"(write "type": "{}")", names_of(type)[static_cast<u8>(type)]));
+        from->fail("this property has another type", fmt::format(R"(write "type": "{}")", enum_name(type)));
     }
 }
 

@@ -42,8 +42,7 @@ u32 PassReader::parameter(const Json& name, ParameterType type) {
         names.emplace_back(parameters[i].name);
         positions.push_back(i);
     }
-    const u32 position =
-        positions[name.choice(names, fmt::format("{} parameter", names_of(type)[static_cast<u8>(type)]))];
+    const u32 position = positions[name.choice(names, fmt::format("{} parameter", enum_name(type)))];
     symbols.note_use(kFirstParameterSlot + position);
     return position;
 }

@@ -223,8 +223,7 @@ CombinerStage Stage::operator()(Numbers numbers) const {
 void add_stage_inputs(Symbols& symbols) {
     for (const CombinerSource source :
          {CombinerSource::VertexColor, CombinerSource::Buffer, CombinerSource::Previous}) {
-        symbols.add(
-            {.name = std::string(names_of(source)[static_cast<u8>(source)]), .shape = Shape::Quad, .source = source});
+        symbols.add({.name = enum_name(source), .shape = Shape::Quad, .source = source});
     }
 }
 

@@ -83,6 +83,40 @@ TEST_CASE("The reference page is the one that the presets declare", "[scene][pre
     CHECK(read_text_file(PICA200_SOURCE_DIR "/docs/preset-reference.md") == preset_reference({cache, files}));
 }
 
+TEST_CASE("A user's preset can bring its own shader, and use the procedural unit", "[scene]") {
+    Easel easel;
+    easel.folder().write("slide.pica", R"(#include <layout>
+.fvec slide
+.out out_position position
+.out out_uv texcoord0
+.proc main
+    call skin
+    add place.x, slide.x, place.x
+    call project
+    mov out_position, r0
+    mov out_uv, in_uv
+    end
+.end
+)");
+    const Drawn drawn =
+        easel.draw({R"("model": "quad.obj", "outline": null, "time": 0.5, "preset": {"passes": {"ramp": {
+        "shader": "slide.pica", "uniforms": {"slide": "0.125 * time"}, "stages": [{"rgb": "texture3", "alpha": "1"}],
+        "textures": {"texture3": {"shape": "v", "fold": "clamp", "colors": ["#000000", "#ff0000"]}}}}})"});
+    CHECK(centroid([&](int x, int y) { return drawn.covers(x, y); }).x == Approx(8));
+    CHECK(drawn.color.at(80, 48).r == Approx(191).margin(2));
+}
+
+TEST_CASE("See-through models are blended from far to near, whatever their painted part IDs", "[scene]") {
+    Easel easel;
+    const Drawn plates = easel.draw({R"("model": "quad.obj", "preset": "unlit", "background": "#000000", "models": {
+        "near": {"position": [0, 0, 0.2], "set": {"color": "#ff0000", "opacity": 0.5}},
+        "far": {"set": {"color": "#00ff00", "opacity": 0.5}}})"});
+    CHECK(plates.color.at(80, 80).r == Approx(128).margin(1));
+    CHECK(plates.color.at(80, 80).g == Approx(64).margin(1));
+    const Drawn mascot = easel.draw({R"("model": "mascot", "set": {"opacity": 0.5})"});
+    for (const auto& [word, count] : mascot.histogram()) REQUIRE(Rgba8::from_word(word).a >= 127);
+}
+
 TEST_CASE("A map is stored in the format and size that it asks for", "[scene]") {
     Easel easel;
     easel.paint("noise.png", 64, 64, [](double u, double v) {

@@ -169,6 +169,15 @@ TEST_CASE("A timeline mixes numbers, colours and lists, and switches the rest", 
     CHECK(timeline.at(9).at("scale") == Json(2));
 }
 
+TEST_CASE("The framing holds every key of a model, whose settings may be meant for another", "[scene]") {
+    const Scene scene(Json::parse(R"({"model": "cube", "set": {"shininess": 9},
+        "models": {"A": {}, "b": {"preset": "phong"}}, "timeline": {"models/a/position": [[0, [0, 0, 0]], [2, [8, 0, 0]]]},
+        "camera": {"yaw": 0, "pitch": 0}})",
+                                  ""));
+    CHECK(scene.duration() == 2);
+    CHECK(compile_frame(scene, 0).camera_target.x == Approx(4));
+}
+
 TEST_CASE("The cache makes a value once, forgets a changed file, and keeps to its budget", "[scene]") {
     AssetCache cache(10'000);
     int made = 0;
