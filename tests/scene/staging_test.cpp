@@ -31,7 +31,7 @@ void write_ribbon(const ScratchFolder& folder) {
     };
     std::vector<float> positions;
     std::vector<float> weights;
-    std::vector<float> binds;
+    std::vector<float> binds(std::size_t{16} * kRibbonJoints);
     std::vector<u16> joints;
     std::vector<u16> indices;
     for (int vertex = 0; vertex < 2 * (kRibbonJoints - 1); ++vertex) {
@@ -43,7 +43,7 @@ void write_ribbon(const ScratchFolder& folder) {
         if (vertex % 2 != 0 || row == kRibbonJoints - 2) continue;
         for (const int corner : {0, 1, 2, 2, 1, 3}) indices.push_back(static_cast<u16>(vertex + corner));
     }
-    for (int i = 0; i < 16 * kRibbonJoints; ++i) binds.push_back(i % 16 % 5 == 0 ? 1 : 0);
+    for (std::size_t i = 0; i < binds.size(); ++i) binds[i] = i % 16 % 5 == 0 ? 1 : 0;
     Json file = Json::parse(R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0, 1]}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "WEIGHTS_0": 1, "JOINTS_0": 2}, "indices": 3}]}]})",
                             "");
