@@ -116,6 +116,27 @@ TEST_CASE("A rig of 40 bones lands within half a pixel, with palettes of any siz
     CHECK(with_palette(12).counters.draws > drawn.counters.draws);
 }
 
+TEST_CASE("A clip's morph weights move the vertices", "[scene]") {
+    Easel easel;
+    // A triangle, the target that shifts it by 0.25, and two keys of time and weight.
+    const std::vector<float> numbers{-0.5, 0, 0, 0.5, 0, 0, 0, 1, 0, 0.25, 0, 0, 0.25, 0, 0, 0.25, 0, 0, 0, 1};
+    easel.folder().write("morph.bin", raw_bytes(numbers));
+    easel.folder().write("morph.gltf", R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
+        "nodes": [{"name": "shape", "mesh": 0}], "buffers": [{"uri": "morph.bin", "byteLength": 80}],
+        "bufferViews": [{"buffer": 0, "byteLength": 80}],
+        "meshes": [{"weights": [0], "primitives": [{"attributes": {"POSITION": 0}, "targets": [{"POSITION": 1}]}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
+                      {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 3, "type": "VEC3"},
+                      {"bufferView": 0, "byteOffset": 72, "componentType": 5126, "count": 2, "type": "SCALAR"}],
+        "animations": [{"name": "slide", "samplers": [{"input": 2, "output": 2}],
+                        "channels": [{"sampler": 0, "target": {"node": 0, "path": "weights"}}]}]})");
+    for (const double time : {0.0, 0.25, 0.5}) {
+        const Drawn drawn = easel.draw({fmt::format(R"("model": "morph.gltf", "clip": "slide", "time": {})", time)});
+        CHECK(centroid([&](int x, int y) { return drawn.covers(x, y); }).x ==
+              Approx(0.25 * time * kPixelsInUnit).margin(0.1));
+    }
+}
+
 TEST_CASE("Any size is drawn whole, upright and centred", "[scene]") {
     for (const std::string_view size : {"48x48", "333x217", "17x500", "1024x1024"}) {
         const Image picture = render(
