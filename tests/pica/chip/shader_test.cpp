@@ -1,0 +1,180 @@
+#include <cmath>
+
+#include "pica200/base/isa.h"
+#include "pica200/pica/language/assembler.h"
+#include "pica200/pica/shader/store.h"
+#include "pica200/pica/shader/unit.h"
+#include "support/catch.h"
+#include "support/rig.h"
+
+namespace pica200::test {
+namespace {
+
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
+
+using InputPair = std::array<Row, 2>;
+
+/// Runs the code with r0 and r1 set from each pair, on every instruction set, and gives o0.
+/// Uniform cN holds N; i0 is (2, 3, 4) and i1 is (1, 20, 1).
+std::vector<Floats4> outputs_of(const std::string& code, const std::vector<InputPair>& inputs,
+                                const std::string& procedures = {}) {
+    const ShaderProgram program =
+        assemble(".out result position\n.proc main\nmov r0, v0\nmov r1, v1\n" + code + "\nend\n.end\n" + procedures);
+    ShaderStore store(kVertexCodeWords);
+    store.load({program.code, program.descriptors});
+    for (u32 number = 0; number < kFloatUniforms; ++number) store.uniforms()[number].fill(static_cast<float>(number));
+    const ShaderRun run{store.operations(),
+                        kVertexCodeWords,
+                        {.integers = {{{2, 3, 4}, {1, 20, 1}}}},
+                        store.uniforms().data(),
+                        0,
+                        true,
+                        0b1111};
+    const auto count = static_cast<u32>(inputs.size());
+    Lanes<i32> numbers{};
+    for (u32 lane = 0; lane < count; ++lane) numbers[lane] = static_cast<i32>(lane);
+
+    std::vector<Floats4> first;
+    for (const Isa isa : runnable_isas()) {
+        const auto kernels = kernels_for<ShaderKernels>(isa);
+        const auto unit = std::make_unique<ShaderUnit>(kernels);
+        for (u32 input = 0; input < 2; ++input)
+            unit->feed(input, {reinterpret_cast<const u8*>(&inputs[0][input]), sizeof(InputPair)}, numbers, count);
+        unit->run(run, count);
+        std::vector<Floats4> results(count);
+        for (u32 n = 0; n < 4 * count; ++n)
+            results[n / 4][n % 4] =
+                std::isnan(unit->output_planes()[n % 4][n / 4]) ? -12345 : unit->output_planes()[n % 4][n / 4];
+        if (first.empty()) first = results;
+        REQUIRE(results == first);
+    }
+    return first;
+}
+
+/// NaN is given as -12345.
+Floats4 output_of(const std::string& code, Floats4 a = {}, Floats4 b = {}, const std::string& procedures = {}) {
+    return outputs_of(code, {{Row{a}, Row{b}}}, procedures)[0];
+}
+
+float truncated_to_float24(double value) {
+    int exponent = 0;
+    const double fraction = std::frexp(value, &exponent);
+    return static_cast<float>(std::ldexp(std::trunc(std::ldexp(fraction, 17)), exponent - 17));
+}
+
+}  // namespace
+
+TEST_CASE("Every product and sum is truncated to 16 fraction bits") {
+    Dice dice(7);
+    std::vector<InputPair> inputs(kShaderLanes);
+    for (InputPair& pair : inputs) {
+        for (u32 n = 0; n < 8; ++n)
+            pair[n / 4][n % 4] =
+                truncated_to_float24(std::ldexp(static_cast<i32>(dice.word()), -35 + static_cast<int>(dice.below(8))));
+    }
+    const std::vector<Floats4> results = outputs_of(
+        "dp4 result.x, r0, r1\nmad result.y, r0.x, r1.x, r1.y\nrcp result.z, r0.x\ndph result.w, r0, r1", inputs);
+    for (std::size_t lane = 0; lane < inputs.size(); ++lane) {
+        const auto term = [&](std::size_t axis) -> double {
+            return truncated_to_float24(double{inputs[lane][0][axis]} * inputs[lane][1][axis]);
+        };
+        const double three = truncated_to_float24(truncated_to_float24(term(0) + term(1)) + term(2));
+        const Row& b = inputs[lane][1];
+        REQUIRE(results[lane] == Floats4{truncated_to_float24(three + term(3)), truncated_to_float24(term(0) + b[1]),
+                                         truncated_to_float24(1.0 / inputs[lane][0][0]),
+                                         truncated_to_float24(three + b[3])});
+    }
+    CHECK(output_of("add result, r0, r1", {1, -1, 0x1p63F, 0x1.8p-62F}, {-0x1p-60F, 0x1p-60F, 0x1p63F, -0x1p-62F}) ==
+          Floats4{1 - 0x1p-17F, 0x1p-17F - 1, kInfinity, 0});
+}
+
+TEST_CASE("Special values behave as measured on consoles") {
+    // From aroulin's fp-tests and 3dbrew.
+    CHECK(output_of("mul result, r0, r1", {0, kInfinity, 0, 0x1p-70F}, {kInfinity, 0, kNan, 0x1p20F}) ==
+          Floats4{0, 0, -12345, 0});
+    CHECK(output_of("max result, r0, r1", {0, kNan, 0x1p-70F, 0}, {kNan, 0, 0, -kInfinity}) ==
+          Floats4{-12345, 0, 0x1p-70F, 0});
+    CHECK(output_of("min result, r0, r1", {0, kNan, 1, 2}, {kNan, 0, 2, 1}) == Floats4{-12345, 0, 1, 1});
+    CHECK(output_of("sge result.xy, r0, r1\nslt result.zw, r0, r1", {kNan, 1, kNan, 0}, {0, 1, 0, 1}) ==
+          Floats4{0, 1, 0, 1});
+    CHECK(output_of("rcp result.x, -r0.x\nrsq result.y, r0.y\nlg2 result.z, r0.x\nex2 result.w, r0.z",
+                    {0, -1, -kInfinity}) == Floats4{kInfinity, -12345, -kInfinity, 0});
+    CHECK(output_of("rsq result.x, r0.x\nex2 result.y, r0.y\nlg2 result.z, r0.x\nflr result.w, r0.z",
+                    {16, -3, -0.125F}) == Floats4{0.25F, 0.125F, 4, -1});
+    CHECK(output_of("cmp r0, ne, le, r1\nifc cmp.x && !cmp.y\nmov result, c7\n.end", {kNan, kNan})[0] == 7);
+}
+
+TEST_CASE("DST, DSTI and LITP") {
+    CHECK(output_of("dst result, r0, r1", {2, 3, 4, 5}, {6, 7, 8, 9}) == Floats4{1, 21, 4, 9});
+    CHECK(output_of("dst result, r0, c10", {2, 3, 4, 5}) == Floats4{1, 30, 4, 10});
+    CHECK(output_of("litp result, r0", {-2, 300, 4, 5}) == Floats4{0, 128 - 1.0F / 256, 0, 5});
+    CHECK(output_of("litp r2, r0\nifc cmp.x && !cmp.y\nmov result, r2\n.end", {2, -300, 4, -5}) ==
+          Floats4{2, 1.0F / 256 - 128, 0, 0});
+}
+
+TEST_CASE("All sources are read before anything is written") {
+    CHECK(output_of("add r0, r0.yxwz, -r0.wzyx\nmov result, r0", {1, 2, 4, 8}) == Floats4{-6, -3, 6, 3});
+}
+
+TEST_CASE("An index wraps at 128, reads ones past c95, and counts as 0 beyond a signed byte") {
+    const auto [index, value] = GENERATE(table<float, float>({{2.9F, 92},
+                                                              {-0.9F, 90},
+                                                              {6, 1},
+                                                              {40, 2},
+                                                              {-91, 1},
+                                                              {-128, 90},
+                                                              {127, 89},
+                                                              {128, 90},
+                                                              {-129, 90},
+                                                              {kNan, 90},
+                                                              {0x1p40F, 90}}));
+    CHECK(output_of("mova a0.y, r0.x\nmov result, c90[a0.y]", {index})[0] == value);
+}
+
+TEST_CASE("aL returns to the outer loop's value after an inner loop, and stays readable after the last") {
+    // The outer loop counts 3, 7, 11 and leaves 15. The inner one counts 20, 21.
+    CHECK(output_of("for i0\nfor i1\nadd r0.y, c0[aL], r0.y\n.end\nadd r0.x, c0[aL], r0.x\n.end\nmov r0.z, c0[aL]\nmov "
+                    "result, r0") == Floats4{21, 123, 15, 0});
+}
+
+TEST_CASE("Lanes that branch differently each get their own result") {
+    const std::string code = R"(
+        for i0
+            add r0.y, c1, r0.y
+            cmp r0, gt, gt, r1
+            breakc cmp.y
+            ifc cmp.x
+                callc !cmp.y, twice
+            .else
+                add r0.z, c0[aL], r0.z
+            .end
+        .end
+        jmpc cmp.x, done
+        mov r0.w, c5
+        done: mov result, r0)";
+    Dice dice(8);
+    std::vector<InputPair> inputs(kShaderLanes - 3);
+    for (InputPair& pair : inputs)
+        pair = {Row{{dice.between(0, 2), 0, 1, 0}}, Row{{1, static_cast<float>(dice.below(4))}}};
+    const std::vector<Floats4> results = outputs_of(code, inputs, ".proc twice\nadd r0.z, r0.z, r0.z\n.end");
+    for (std::size_t lane = 0; lane < inputs.size(); ++lane) {
+        Floats4 r = inputs[lane][0];
+        for (const float counter : {3.0F, 7.0F, 11.0F}) {
+            if (++r[1] > inputs[lane][1][1]) break;
+            r[2] += r[0] > 1 ? r[2] : counter;
+        }
+        if (r[0] <= 1) r[3] = 5;
+        REQUIRE(results[lane] == r);
+    }
+}
+
+TEST_CASE("The fourth call to end at once loses its jump") {
+    FlowState state{.address = 40};
+    for (const u16 end : {11, 21, 31, 41}) state.calls.push({end, static_cast<u16>(end - 10)});
+    state.advance(41, false);
+    CHECK(state.address == 11);
+    CHECK(state.calls.size() == 0);
+}
+
+}  // namespace pica200::test
