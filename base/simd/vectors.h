@@ -8,6 +8,7 @@
 #define HWY_COMPILE_ONLY_STATIC
 #define HWY_DISABLE_PCLMUL_AES
 #define HWY_BROKEN_EMU128 0
+#define HWY_IS_DEBUG_BUILD 0  // its assertions need its shared library
 #include <hwy/highway.h>
 
 #include <bit>
