@@ -45,7 +45,7 @@ public:
         options.text("--preset", "NAME|FILE", "Draw bare models with this preset", options_.preset);
         options.flag("--strict", "Fail on warnings too", options_.strict);
         options.flag("--json", "Print JSON, with all of the GPU's counters", as_json_);
-        options.text("--report", "DIR", "Write a status board to DIR/index.html", report_);
+        options.text("--report", "FOLDER", "Write a status board to DIR/index.html", report_);
         options.threads();
     }
 

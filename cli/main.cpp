@@ -32,5 +32,7 @@ int main(int argc, char** argv) {
     commands.push_back(make_check_command());
     commands.push_back(make_bake_command());
     commands.push_back(make_export_command());
+    commands.push_back(make_manual_command(commands));
+    commands.push_back(make_completion_command(commands));
     return static_cast<int>(run_command_line(commands, {argv, static_cast<std::size_t>(argc)}));
 }

@@ -16,8 +16,9 @@ public:
     }
 
     void declare(Options& options) override {
-        options.text("NAME", "", "A built-in preset or a preset file", name_);
-        options.text("--outline", "NAME", "With this outline in place of its own", outline_);
+        options.text("NAME", "", "A built-in preset or a preset file", name_).suggest(built_in_presets());
+        options.text("--outline", "NAME", "With this outline in place of its own", outline_)
+            .suggest(built_in_outlines());
         options.flag("--source", "Print its file, or a built-in shader such as shaders/layout.pica", prints_source_);
         options.flag("--json", "Print JSON", prints_json_);
         options.flag("--reference", "Print the reference page of all built-in presets, in Markdown", prints_reference_);

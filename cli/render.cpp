@@ -35,8 +35,7 @@ public:
     }
 
     void declare(Options& options) override {
-        options.text("MODEL", "", "A model file, a scene (.json), or mascot (the default), sphere, cube or knot",
-                     source_);
+        declare_source(options, source_);
         options.group("Outputs");
         options.text("-o,--output", "FILE.png", fmt::format("The picture; {} if no output is named", kUsualOutput),
                      output_);

@@ -1,9 +1,11 @@
 # Language level, warnings and arithmetic rules for every target of the project.
 function(pica200_compile_options target)
     target_compile_features(${target} PUBLIC cxx_std_20)
-    set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${PICA200_WARNINGS_AS_ERRORS})
+    set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF
+                          COMPILE_WARNING_AS_ERROR ${PICA200_WARNINGS_AS_ERRORS})
     # A fused multiply-add rounds once instead of twice, which would make pixels depend on the processor.
-    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
+    # Users' code needs the rule too, because the linker may keep its copy of an inline function instead of ours.
+    target_compile_options(${target} PUBLIC -ffp-contract=off PRIVATE -fno-math-errno
                            -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi)
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         # False alarms: inside std::string at -O3 (GCC bug 105329), and about sources that a unity build includes.

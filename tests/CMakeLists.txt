@@ -10,13 +10,13 @@ pica200_compile_options(test_support)
 # Optimising test code takes far longer than running it.
 target_compile_options(test_support PUBLIC -O0)
 
-# One program for each folder of tests, linked with the library of the same name.
 # What CI runs a second time, under the sanitizers.
 add_custom_target(sanitized_tests)
 
-foreach(folder base texture lut combiners raster pica assets scene golden studio cli)
+# One program for each folder of tests, linked with the library of the same name.
+foreach(folder IN LISTS PICA200_LIBRARIES PICA200_PROGRAMS)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-    if(sources AND TARGET pica200::${folder})
+    if(sources)
         add_executable(test_${folder} ${sources})
         target_link_libraries(test_${folder} PRIVATE test_support pica200::${folder})
         pica200_compile_options(test_${folder})
@@ -38,6 +38,13 @@ if(NOT PICA200_CHIP_ONLY)
     pica200_add_suite(goldens ../golden/suite/suite.json)
     set_tests_properties(goldens PROPERTIES LABELS sanitized)
     add_dependencies(sanitized_tests pica200)
+endif()
+
+add_subdirectory(portability EXCLUDE_FROM_ALL)
+
+if(PICA200_INSTALL AND NOT PICA200_CHIP_ONLY)
+    add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/run ${PROJECT_BINARY_DIR})
+    set_tests_properties(install PROPERTIES ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
 endif()
 
 # Pages are tested in Chromium, with the tools that scripts/test installs.

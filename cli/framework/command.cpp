@@ -68,7 +68,7 @@ Option& Options::choice(std::string names, std::string help, std::span<const std
         if (!position) throw Error({.cause = "unknown value", .remedy = list_choices(known, given)});
         take(*position);
     };
-    return add(std::move(names), listed, std::move(help), find);
+    return add(std::move(names), listed, std::move(help), find).suggest(choices);
 }
 
 void Options::threads() {

@@ -1,6 +1,7 @@
 // A command declares its options as plain data. Only parser.cpp knows the library that parses them.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <functional>
 #include <limits>
@@ -16,6 +17,11 @@ namespace pica200::cli {
 /// An Error that leaves a command becomes BadInput.
 enum class Exit : u8 { Done = 0, Failed = 1, BadInput = 2, WouldHang = 3 };
 
+/// For the help and the manual page, in the order of their codes.
+inline constexpr std::array<std::string_view, 4> kExitMeanings{
+    "done, and everything matches", "a comparison or check failed", "bad usage or input; nothing was written",
+    "a console would hang on this input; outputs are still written"};
+
 struct Option {
     std::string names;       ///< "-o,--output", or "MODEL" for a positional argument
     std::string value_name;  ///< "FILE"; empty for a flag
@@ -25,6 +31,7 @@ struct Option {
     std::string group;
     bool is_required = false;
     bool repeats = false;
+    std::vector<std::string> suggestions;  ///< values that a shell offers
 
     [[nodiscard]] bool is_positional() const { return !names.starts_with('-'); }
     Option& required() {
@@ -33,6 +40,11 @@ struct Option {
     }
     Option& repeated() {
         repeats = true;
+        return *this;
+    }
+    template <class Names>
+    Option& suggest(const Names& values) {
+        suggestions.insert(suggestions.end(), std::begin(values), std::end(values));
         return *this;
     }
 };

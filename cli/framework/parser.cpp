@@ -12,15 +12,16 @@
 namespace pica200::cli {
 namespace {
 
-constexpr std::string_view kOverview = R"(Start with:
+std::string overview() {
+    std::string text = R"(Start with:
   pica200 render model.glb --preset cel-hull -o model.png
   pica200 COMMAND --help
 
-Exit codes:
-  0  done, and everything matches
-  1  a comparison or check failed
-  2  bad usage or input; nothing was written
-  3  a console would hang on this input; outputs are still written)";
+Exit codes:)";
+    for (std::size_t code = 0; code < kExitMeanings.size(); ++code)
+        text += fmt::format("\n  {}  {}", code, kExitMeanings[code]);
+    return text;
+}
 
 /// Shows an option as "-o,--output FILE", without CLI11's notes on types and counts.
 class HelpFormatter : public CLI::Formatter {
@@ -85,7 +86,7 @@ Exit run_in_arena(Command& command, u32 threads) {
 
 Exit parse_and_run(const Commands& commands, std::span<const char* const> arguments) {
     constexpr std::size_t kHelpColumn = 32;
-    CLI::App app("A software simulator of the Nintendo 3DS GPU", "pica200");
+    CLI::App app(PICA200_DESCRIPTION, "pica200");
     app.formatter(std::make_shared<HelpFormatter>())->allow_extras()->require_subcommand(0, 1);
     app.get_formatter()->column_width(kHelpColumn);
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
@@ -95,7 +96,7 @@ Exit parse_and_run(const Commands& commands, std::span<const char* const> argume
         commands[i]->declare(options[i]);
         add_command(app, commands[i]->help(), options[i]);
     }
-    app.footer(std::string(kOverview));
+    app.footer(overview());
 
     const auto usage = [&] {
         const auto chosen = app.get_subcommands();

@@ -13,11 +13,13 @@ namespace pica200::cli {
 void declare_speed_options(Options& options, GpuOptions& gpu) {
     options.group("Speed (no pixel depends on these)");
     options.threads();
-    options.add("--isa", "NAME", "Instruction set: best (the default), avx512, avx2, sse4, ...",
-                [&gpu](const std::string& name) {
-                    gpu.isa = lower_case(name);
-                    const Gpu refuses_an_unknown_one(gpu);
-                });
+    options
+        .add("--isa", "NAME", "Instruction set: best (the default), avx512, avx2, sse4, ...",
+             [&gpu](const std::string& name) {
+                 gpu.isa = lower_case(name);
+                 const Gpu refuses_an_unknown_one(gpu);
+             })
+        .suggest(supported_isas());
 }
 
 void declare_stop_options(Options& options, ReplayOptions& replay) {

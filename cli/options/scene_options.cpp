@@ -2,7 +2,9 @@
 
 #include <charconv>
 
+#include "pica200/assets/load.h"
 #include "pica200/base/error.h"
+#include "pica200/scene/preset/preset.h"
 
 namespace pica200::cli {
 namespace {
@@ -29,14 +31,19 @@ Json typed_value(const std::string& text, const std::string& option) {
 
 }  // namespace
 
+void declare_source(Options& options, std::string& source) {
+    options.text("MODEL", "", "A model file, a scene (.json), or mascot (the default), sphere, cube or knot", source)
+        .suggest(kBuiltInModels);
+}
+
 Json& SceneOptions::at(std::string_view path) {
     Json* value = &json_;
     for (const std::string_view step : split_at(path, '/')) value = &(*value)[step];
     return *value;
 }
 
-void SceneOptions::add_key(Options& options, const std::string& name, std::string value_name, std::string help,
-                           std::string_view path, Value kind) {
+Option& SceneOptions::add_key(Options& options, const std::string& name, std::string value_name, std::string help,
+                              std::string_view path, Value kind) {
     const auto take = [this, name, path, kind](const std::string& text) {
         Json value = (kind == Value::Typed ? typed_value(text, name) : Json(text)).placed_at_option(name);
         if (kind == Value::Texts && !at(path).is_null()) {
@@ -47,7 +54,8 @@ void SceneOptions::add_key(Options& options, const std::string& name, std::strin
         }
         at(path) = std::move(value);
     };
-    options.add(name, std::move(value_name), std::move(help), take).repeats = kind == Value::Texts;
+    Option& option = options.add(name, std::move(value_name), std::move(help), take);
+    return kind == Value::Texts ? option.repeated() : option;
 }
 
 void SceneOptions::add_switch(Options& options, const std::string& name, std::string help, std::string_view path,
@@ -77,16 +85,18 @@ void SceneOptions::declare(Options& options) {
     using enum Value;
     options.group("Look");
     add_key(options, "--preset", "NAME|FILE", "See `pica200 presets`; creature by default. Several are merged in order",
-            "preset", Texts);
-    add_key(options, "--outline", "NAME", "Replace the preset's outline: none, edges, hull, jitter or sobel",
-            "outline");
+            "preset", Texts)
+        .suggest(built_in_presets());
+    add_key(options, "--outline", "NAME", "Replace the preset's outline: none, edges, hull, jitter or sobel", "outline")
+        .suggest(built_in_outlines());
     options
         .add("--set", "KEY=VALUE", "Set a parameter; also MATERIAL:KEY=VALUE, and KEY.format=etc1 for a map",
              [this](const std::string& assignment) { take_setting(assignment); })
         .repeated();
-    add_key(options, "--map-format", "NAME", "Store maps as rgba8 (the default), rgb565, etc1, ...", "maps/format");
+    add_key(options, "--map-format", "NAME", "Store maps as rgba8 (the default), rgb565, etc1, ...", "maps/format")
+        .suggest(names_of(TextureFormat{}));
     add_key(options, "--map-size", "N", "The largest side of a map; 256 at screen size", "maps/size", Typed);
-    add_key(options, "--map-filter", "NAME", "linear or nearest", "maps/filter");
+    add_key(options, "--map-filter", "NAME", "linear or nearest", "maps/filter").suggest(names_of(Filter{}));
     add_switch(options, "--no-mipmaps", "Store maps without mipmaps", "maps/mipmaps", false);
 
     options.group("Model (`pica200 inspect MODEL` lists the names)");
@@ -100,7 +110,8 @@ void SceneOptions::declare(Options& options) {
     options.group("View");
     add_key(options, "--size", "WxH", "Up to 1024x1024; 400x240 by default", "size");
     add_key(options, "--screen", "NAME", "The size of the top, bottom or wide screen", "screen");
-    add_key(options, "--antialias", "MODE", "The console's own: none, 2x1 or 2x2", "antialias");
+    add_key(options, "--antialias", "MODE", "The console's own: none, 2x1 or 2x2", "antialias")
+        .suggest(names_of(Antialias{}));
     add_key(options, "--background", "RRGGBB[AA]", "A colour, or transparent", "background");
     add_key(options, "--yaw", "DEGREES", "The camera's angle around the model; 0 is in front", "camera/yaw", Typed);
     add_key(options, "--pitch", "DEGREES", "Its angle above the horizon", "camera/pitch", Typed);

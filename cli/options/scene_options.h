@@ -6,6 +6,9 @@
 
 namespace pica200::cli {
 
+/// The argument that names what to draw.
+void declare_source(Options& options, std::string& source);
+
 /// Each option sets a key of the scene format, so the scene's reader checks its value and names the option in errors.
 class SceneOptions {
 public:
@@ -22,8 +25,8 @@ public:
 private:
     enum class Value : u8 { Text, Typed, Texts };
 
-    void add_key(Options& options, const std::string& name, std::string value_name, std::string help,
-                 std::string_view path, Value kind = Value::Text);
+    Option& add_key(Options& options, const std::string& name, std::string value_name, std::string help,
+                    std::string_view path, Value kind = Value::Text);
     void add_switch(Options& options, const std::string& name, std::string help, std::string_view path,
                     bool value = true);
     void take_setting(const std::string& assignment);
