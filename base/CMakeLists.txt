@@ -1,3 +1,7 @@
 pica200_library(base PUBLIC fmt::fmt PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::libdeflate TBB::tbb)
 target_include_directories(pica200_base SYSTEM PRIVATE ${PICA200_STB_INCLUDE_DIR})
 set_source_files_properties(image_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+    # Keeps fmt::format in fmt/core.h. Before 11 that header has it anyway, and compiles much faster than fmt/format.h.
+    target_compile_definitions(pica200_base PUBLIC FMT_DEPRECATED_HEAVY_CORE)
+endif()
