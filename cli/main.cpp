@@ -1,6 +1,11 @@
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include <csignal>
+#include <cstdlib>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "pica200/cli/commands.h"
 
@@ -16,9 +21,23 @@ void prepare_process() {
     setrlimit(RLIMIT_NOFILE, &files);
 }
 
+/// Faulting in small pages, again after each large block is freed, is a third of a short run.
+void prepare_heap() {
+#ifdef __GLIBC__
+    constexpr int kHeapBytes = 30 << 20;
+    constexpr std::size_t kHugePage = 2 << 20;
+    mallopt(M_MMAP_THRESHOLD, kHeapBytes + kHugePage);
+    mallopt(M_TRIM_THRESHOLD, 2 * kHeapBytes);
+    void* block = std::aligned_alloc(kHugePage, kHeapBytes - 2 * kHugePage);
+    madvise(block, kHeapBytes - 2 * kHugePage, MADV_HUGEPAGE);
+    std::free(block);
+#endif
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
+    prepare_heap();
     using namespace pica200::cli;
     prepare_process();
     Commands commands;
