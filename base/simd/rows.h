@@ -52,7 +52,18 @@ HWY_INLINE void store_rows(const FourFloats& value, Row* to) {
     StoreInterleaved4(value[0], value[1], value[2], value[3], kFloats, reinterpret_cast<float*>(to));
 }
 
-HWY_INLINE Ints gather(const i32* table, Ints index) { return GatherIndex(kInts, table, index); }
+/// For indices that are in memory already, a load for each lane beats the hardware's gather.
+template <class Tag = hn::ScalableTag<i32>>
+HWY_INLINE hn::Vec<Tag> load_each(const i32* table, const i32* indices, Tag tag = {}) {
+    constexpr u32 kWidth = sizeof(hn::Vec<Tag>) / sizeof(i32);
+    if constexpr (kWidth == 4) {
+        const auto one = [&](u32 lane) PICA200_INLINE { return Set(tag, table[static_cast<u32>(indices[lane])]); };
+        return ConcatLowerLower(tag, InterleaveLower(tag, one(2), one(3)), InterleaveLower(tag, one(0), one(1)));
+    } else {
+        const hn::Half<Tag> half;
+        return Combine(tag, load_each(table, indices + kWidth / 2, half), load_each(table, indices, half));
+    }
+}
 
 #if HWY_TARGET == HWY_AVX3
 /// Even for 256 entries, these beat the gather.
@@ -74,7 +85,7 @@ HWY_INLINE Ints look_up(const std::array<u32, Size>& table, Ints index) {
 #if HWY_TARGET == HWY_AVX3
     if constexpr (Size >= 2 * kLanes) return look_up_by_permutes<Size>(entries, index);
 #endif
-    return gather(entries, index);
+    return GatherIndex(kInts, entries, index);
 }
 
 }  // namespace pica200::HWY_NAMESPACE

@@ -27,8 +27,7 @@ inline BinSummary bin_triangles(const DrawJob& job, const Bands& bands, u32 firs
     Ints box_sides = ints(0);
     for (TriangleList& list : lists) list.size = 0;
     for (u32 i = 0; i < count; i += kLanes) {
-        const SnappedTriangles triangles =
-            load_triangles(job.mesh, [&](u32 lane) PICA200_INLINE { return std::size_t{first + i} + lane; });
+        const SnappedTriangles triangles = load_triangles<3>(job.mesh, &job.mesh.corners[std::size_t{3} * (first + i)]);
         const PixelSpans columns = pixel_spans(triangles.x, bands.bounds.x);
         const PixelSpans rows = pixel_spans(triangles.y, bands.bounds.y);
         const u32 kept = lanes_below(count, i) & bits_of((columns.length | rows.length) > ints(-1)) &

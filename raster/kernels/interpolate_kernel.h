@@ -26,15 +26,13 @@ HWY_INLINE bool is_set_up(const FragmentBatch& batch, u32& triangle) {
     return batch.slots == 1 && before == triangle;
 }
 
-inline void set_up_geometry(const ShadedMesh& mesh, const FragmentBatch& batch, TriangleTables& tables) {
+inline void set_up_geometry(const ShadedMesh& mesh, FragmentBatch& batch, TriangleTables& tables) {
     if (is_set_up(batch, tables.geometry_of)) return;
-    for (IntPlane& corners : tables.corners) store(ints(0), &corners[batch.slots]);
-    const u32* all_corners = mesh.corners.data();
-    for (u32 slot = 0, slots = batch.slots; slot < slots; ++slot) {
-        const u32* corners = all_corners + std::size_t{3} * batch.triangles[slot];
-        tables.corners[0][slot] = static_cast<i32>(corners[0]);
-        tables.corners[1][slot] = static_cast<i32>(corners[1]);
-        tables.corners[2][slot] = static_cast<i32>(corners[2]);
+    std::fill_n(&batch.triangles[batch.slots], kLanes, 0);
+    for (u32 slot = 0; slot < batch.slots; slot += kLanes) {
+        const FourFloats corners = load_rows([all = mesh.corners.data(), triangles = &batch.triangles[slot]](u32 lane)
+                                                 PICA200_INLINE { return all + std::size_t{3} * triangles[lane]; });
+        for (u32 k = 0; k < 3; ++k) store(as_ints(corners[k]), &tables.corners[k][slot]);
     }
     const Row* window = mesh.rows[kWindowRow].data();
     for (u32 slot = 0; slot < batch.slots; slot += kLanes) {

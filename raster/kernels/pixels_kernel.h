@@ -63,7 +63,7 @@ public:
     [[nodiscard]] HWY_INLINE Ints read(const PixelBuffer buffer) const {
         if (HWY_LIKELY(buffer.bytes_per_pixel == 4)) {
             const auto* pixels = reinterpret_cast<const i32*>(buffer.pixels);
-            return layout_ == PixelLayout::Consecutive ? load(pixels + indices_[0]) : gather(pixels, load(indices_));
+            return layout_ == PixelLayout::Consecutive ? load(pixels + indices_[0]) : load_each(pixels, indices_);
         }
         if (buffer.bytes_per_pixel == 3) return read_each<3>(buffer.pixels);
         if (buffer.bytes_per_pixel == 0) return ints(0);

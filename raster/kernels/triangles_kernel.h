@@ -12,13 +12,12 @@ struct SnappedTriangles {
     std::array<Ints, 3> y;
 };
 
-template <class TriangleOf>
-HWY_INLINE SnappedTriangles load_triangles(const ShadedMesh& mesh, const TriangleOf& triangle_of) {
+/// `corners` has `Stride` words for each lane.
+template <u32 Stride>
+HWY_INLINE SnappedTriangles load_triangles(const ShadedMesh& mesh, const u32* corners) {
     const auto* window = reinterpret_cast<const u8*>(mesh.rows[kWindowRow].data());
-    const u32* corners = mesh.corners.data();
-    const auto corner = [&](u32 k) PICA200_INLINE {
-        return load_rows([&](u32 lane)
-                             PICA200_INLINE { return window + corners[std::size_t{3} * triangle_of(lane) + k]; });
+    const auto corner = [=](u32 k) PICA200_INLINE {
+        return load_rows([=](u32 lane) PICA200_INLINE { return window + corners[Stride * lane + k]; });
     };
     const FourFloats a = corner(0);
     const FourFloats b = corner(1);
