@@ -5,3 +5,5 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 11)
     # Keeps fmt::format in fmt/core.h. Before 11 that header has it anyway, and compiles much faster than fmt/format.h.
     target_compile_definitions(pica200_base PUBLIC FMT_DEPRECATED_HEAVY_CORE)
 endif()
+# Highway's assertions, which are on without optimisation, are all that needs its library.
+target_link_libraries(pica200_base INTERFACE $<LINK_ONLY:$<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:hwy::hwy>>)
