@@ -113,7 +113,7 @@ Seeds stage_seeds() {
 }
 
 void run_on_chip(const Trace& trace, Gpu& gpu) {
-    list_trace(trace, gpu, [](std::string_view /*line*/) {});
+    gpu.replay(trace);
     for (const Plane plane : {Plane::Color, Plane::GreyDepth}) read_picture(gpu, trace.annotations, plane);
 }
 
@@ -167,6 +167,11 @@ std::vector<FuzzTarget> fuzz_targets() {
         {"trace", [=](ByteView input) { run_on_chip(decode_citrace(SharedBytes::copy_of(input), "trace"), *gpu); },
          trace_seeds},
         {"list", [=](ByteView input) { run_list(input, memory, *gpu); }, list_seeds},
+        {"listing",
+         [=](ByteView input) {
+             list_trace(decode_citrace(SharedBytes::copy_of(input), "trace"), *gpu, [](std::string_view /*line*/) {});
+         },
+         trace_seeds},
         {"shbin", [](ByteView input) { use_program(decode_shbin(input, "shader")); }, shbin_seeds},
         {"t3x", [](ByteView input) { largest_level(decode_t3x(input, "texture")); }, t3x_seeds},
         {"assembler", run_assembler, shader_seeds},
