@@ -28,6 +28,7 @@ TEST_CASE("Each operation rounds its products, then scales, then saturates") {
     Dice dice(3);
     std::vector<Rgba8> colors(256);
     std::vector<RigVertex> points;
+    points.reserve(colors.size());
     for (Rgba8& color : colors) points.push_back(colored(color = dice.color()));
     Rig rig;
     rig.combiners.stages[0].rgb = {
