@@ -47,6 +47,16 @@ TEST_CASE("A jittered outline is the union of eight shifted silhouettes", "[scen
     CHECK(count_pixels([&](int x, int y) { return in_union(x, y) != inked.covers(x, y); }) == 0);
 }
 
+TEST_CASE("A jittered outline leaves a sheet alone that is seen almost edge-on", "[scene][techniques]") {
+    Easel easel;
+    constexpr std::string_view kSheet = R"("model": "quad.obj", "camera": {"yaw": 86})";
+    const Drawn bare = easel.draw({kWhiteUnlit, kSheet});
+    const Drawn inked = easel.draw({kWhiteUnlit, kSheet, outlined("jitter", R"("ink_width": 1)")});
+    CHECK(count_pixels([&](int x, int y) { return bare.covers(x, y); }) > 500);
+    CHECK(count_pixels([&](int x, int y) { return inked.color.at(x, y) == kRedInk; }) > 100);
+    CHECK(worst_difference(bare.color, inked.color, [&](int x, int y) { return bare.covers(x, y); }) == 0);
+}
+
 TEST_CASE("The edge buffer holds a quarter of the larger Sobel gradient", "[scene][techniques]") {
     Easel easel;
     const auto buffer = [&](std::string_view name) {
