@@ -1,6 +1,7 @@
 #include "pica200/assets/describe.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,5 @@
 #include "pica200/assets/import/source.h"
 
-#include <assimp/DefaultIOSystem.h>
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/commonMetaData.h>
 #include <assimp/config.h>
@@ -9,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
 #include <exception>
 
@@ -41,7 +41,7 @@ Bytes read_model_file(const Path& path) {
 }
 
 /// Serves the model and the files that it names (buffers, material libraries) from wherever they are found.
-class ModelFolder : public Assimp::DefaultIOSystem {
+class ModelFolder : public Assimp::IOSystem {
 public:
     struct Miss {
         std::string written;
@@ -72,6 +72,9 @@ public:
             return nullptr;
         }
     }
+
+    void Close(Assimp::IOStream* stream) override { delete stream; }
+    [[nodiscard]] char getOsSeparator() const override { return '/'; }
 
     Bytes& content(const Path& file) {
         const auto known = contents.find(file);

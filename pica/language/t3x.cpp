@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "pica200/base/byte_stream.h"
 #include "pica200/base/names.h"
@@ -111,7 +113,7 @@ T3xTexture decode_t3x(ByteView file, const std::string& name) {
                        .levels = reader.read<u8>() + 1U,
                        .is_cube = bit_field(shape, 6, 1) != 0};
     if (texture.format > TextureFormat::Etc1a4) reader.fail("not a T3X file: its texture format is unknown");
-    if (texture.levels > std::bit_width(std::min(texture.width, texture.height) / kSmallestSide))
+    if (std::cmp_greater(texture.levels, std::bit_width(std::min(texture.width, texture.height) / kSmallestSide)))
         reader.fail("not a T3X file: it has mipmap levels smaller than 8x8");
 
     const auto next = [&] { return reader.read<u16>(); };

@@ -1,6 +1,7 @@
 #include "pica200/scene/check/model_checks.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
