@@ -72,10 +72,6 @@ const Clip& find_clip(const Model& model, std::string_view name) {
     return model.clips[index_named(model, "clip", name, model.clips)];
 }
 
-const Expression& find_expression(const Model& model, const Material& material, std::string_view name) {
-    return material.expressions[index_named(model, "expression", name, material.expressions)];
-}
-
 Appearance appearance_of(const Model& model, std::span<const std::string> variants,
                          std::span<const std::string> hidden_parts) {
     Appearance appearance{.materials = model.materials};

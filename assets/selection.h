@@ -11,7 +11,6 @@ namespace pica200 {
 u32 find_part(const Model& model, std::string_view name);
 u32 find_material(const Model& model, std::string_view name);
 const Clip& find_clip(const Model& model, std::string_view name);
-const Expression& find_expression(const Model& model, const Material& material, std::string_view name);
 
 /// For each part, whether a pattern names it. `*` stands for any text.
 std::vector<bool> parts_named(const Model& model, std::span<const std::string> patterns);

@@ -56,12 +56,10 @@ public:
                          .remedy = "choose it with --time"});
         }
         if (lower_extension(output_) != ".apng") require_png_name(output_);
-        const Scene scene = scene_.open(source_);
         OutputFiles outputs;
-        for (const Path& file : scene.files()) outputs.protect(file);
         std::vector<Diagnostic> diagnostics =
-            sequence_.is_wanted() ? sequence_.render_into(outputs, output_, scene, gpu_options_, replay_)
-                                  : render_still(outputs, scene);
+            sequence_.is_wanted() ? sequence_.render_into(outputs, output_, open_scene(outputs), gpu_options_, replay_)
+                                  : render_still(outputs);
         if (std::erase_if(diagnostics, is_about_vram) > 0)
             print_note(
                 "note: a console's VRAM has no room for the buffers of this picture, so they are in main memory");
@@ -72,8 +70,20 @@ public:
     }
 
 private:
-    std::vector<Diagnostic> render_still(OutputFiles& outputs, const Scene& scene) const {
-        const auto [trace, memory, target, distance] = compile_frame(scene, scene.time());
+    Scene open_scene(OutputFiles& outputs) const {
+        Scene scene = scene_.open(source_);
+        for (const Path& file : scene.files()) outputs.protect(file);
+        return scene;
+    }
+
+    /// The scene ends here, which frees its full-size images before the chip decodes its own.
+    CompiledFrame compile_still(OutputFiles& outputs) const {
+        const Scene scene = open_scene(outputs);
+        return compile_frame(scene, scene.time());
+    }
+
+    std::vector<Diagnostic> render_still(OutputFiles& outputs) const {
+        const auto [trace, memory, target, distance] = compile_still(outputs);
         Gpu gpu(gpu_options_);
         gpu.replay(trace, replay_);
         require_stop_reached(gpu, replay_);

@@ -63,16 +63,4 @@ u32 pack_procedural_step(Rgba8 color, Rgba8 next) {
     return entry;
 }
 
-std::array<u32, 16> pack_gas_table(std::span<const Rgba8, 9> colors) {
-    std::array<u32, 16> entries{};
-    for (u32 entry = 0; entry < 8; ++entry) {
-        entries[8 + entry] = colors[entry].word() & 0xFFFFFF;
-        for (u32 channel = 0; channel < 3; ++channel) {
-            const int step = colors[entry + 1][channel] - colors[entry][channel];
-            entries[entry] |= static_cast<u32>(127 * std::abs(step) / 255 | (step < 0 ? 0x80 : 0)) << (8 * channel);
-        }
-    }
-    return entries;
-}
-
 }  // namespace pica200

@@ -27,7 +27,4 @@ std::array<u32, 128> pack_procedural_table(const TableCurve& curve);
 /// The procedural unit's entry for the step between two neighbouring colours.
 u32 pack_procedural_step(Rgba8 color, Rgba8 next);
 
-/// Eight steps, then eight colours.
-std::array<u32, 16> pack_gas_table(std::span<const Rgba8, 9> colors);
-
 }  // namespace pica200

@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "pica200/scene/preset/formula.h"
+#include "pica200/scene/preset/values/formula.h"
 #include "pica200/scene/read/values.h"
 
 namespace pica200 {

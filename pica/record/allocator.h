@@ -16,7 +16,6 @@ public:
     u32 allocate(std::size_t size, MemoryKind kind);
 
     [[nodiscard]] u32 vram_bytes() const { return bank_used_[0] + bank_used_[1]; }
-    [[nodiscard]] u32 main_bytes() const { return main_used_; }
     /// What was wanted in VRAM and found no room there. A console could not run such a trace.
     [[nodiscard]] u32 spilled_bytes() const { return spilled_; }
 

@@ -78,7 +78,6 @@ public:
     void draw_arrays(u32 first, u32 count, Topology topology = Topology::Triangles);
     void draw_elements(const SharedBytes& indices, IndexType type = IndexType::U16,
                        Topology topology = Topology::Triangles);
-    [[nodiscard]] u32 draw_count() const { return draws_; }
 
     /// A write that is sent as it is, for what the calls above do not cover.
     void write_register(u32 id, u32 value, u32 byte_mask = CommandList::kAllBytes);

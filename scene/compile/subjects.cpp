@@ -4,7 +4,7 @@
 #include <map>
 
 #include "pica200/scene/compile/cached.h"
-#include "pica200/scene/preset/program.h"
+#include "pica200/scene/preset/pass/program.h"
 
 namespace pica200 {
 namespace {

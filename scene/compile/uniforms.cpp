@@ -1,6 +1,6 @@
 #include "pica200/scene/compile/uniforms.h"
 
-#include "pica200/scene/preset/formula.h"
+#include "pica200/scene/preset/values/formula.h"
 
 namespace pica200 {
 

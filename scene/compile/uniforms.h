@@ -3,7 +3,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "pica200/pica/record/recorder.h"
-#include "pica200/scene/preset/program.h"
+#include "pica200/scene/preset/pass/program.h"
 
 namespace pica200 {
 

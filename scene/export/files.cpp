@@ -6,7 +6,7 @@
 #include "pica200/scene/compile.h"
 #include "pica200/scene/export.h"
 #include "pica200/scene/export/header.h"
-#include "pica200/scene/preset/program.h"
+#include "pica200/scene/preset/pass/program.h"
 
 namespace pica200 {
 namespace {

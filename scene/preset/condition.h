@@ -1,7 +1,7 @@
 // The keys of a pass's "when": `iris_map`, `!shadow_map`, `tier=low`, `opacity<1`, joined by & and |.
 #pragma once
 
-#include "pica200/scene/preset/parameter.h"
+#include "pica200/scene/preset/values/parameter.h"
 
 namespace pica200 {
 

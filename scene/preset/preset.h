@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pica200/scene/preset/condition.h"
-#include "pica200/scene/preset/pass.h"
+#include "pica200/scene/preset/pass/pass.h"
 
 namespace pica200 {
 

@@ -1,4 +1,4 @@
-#include "pica200/scene/preset/program.h"
+#include "pica200/scene/preset/pass/program.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "pica200/scene/preset/map.h"
+#include "pica200/scene/preset/values/map.h"
 
 #include "pica200/assets/texture/prepare.h"
 

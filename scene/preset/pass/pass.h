@@ -1,9 +1,9 @@
 // One pass of a preset, as it applies to one material.
 #pragma once
 
-#include "pica200/scene/preset/lighting_rule.h"
-#include "pica200/scene/preset/merger_rule.h"
-#include "pica200/scene/preset/stage.h"
+#include "pica200/scene/preset/pass/lighting_rule.h"
+#include "pica200/scene/preset/pass/merger_rule.h"
+#include "pica200/scene/preset/pass/stage.h"
 
 namespace pica200 {
 

@@ -1,4 +1,4 @@
-#include "pica200/scene/preset/texture_rule.h"
+#include "pica200/scene/preset/pass/texture_rule.h"
 
 #include <fmt/core.h>
 

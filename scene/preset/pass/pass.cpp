@@ -1,8 +1,8 @@
-#include "pica200/scene/preset/pass.h"
+#include "pica200/scene/preset/pass/pass.h"
 
 #include <fmt/core.h>
 
-#include "pica200/scene/preset/program.h"
+#include "pica200/scene/preset/pass/program.h"
 
 namespace pica200 {
 namespace {

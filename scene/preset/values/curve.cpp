@@ -1,4 +1,4 @@
-#include "pica200/scene/preset/curve.h"
+#include "pica200/scene/preset/values/curve.h"
 
 #include <fmt/core.h>
 

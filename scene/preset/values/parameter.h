@@ -1,8 +1,8 @@
 // A preset's parameters. One declaration serves --set, scenes, timelines, the studio's controls and the reference.
 #pragma once
 
-#include "pica200/scene/preset/curve.h"
-#include "pica200/scene/preset/map.h"
+#include "pica200/scene/preset/values/curve.h"
+#include "pica200/scene/preset/values/map.h"
 
 namespace pica200 {
 

@@ -1,4 +1,4 @@
-#include "pica200/scene/preset/stage.h"
+#include "pica200/scene/preset/pass/stage.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "pica200/scene/preset/formula.h"
+#include "pica200/scene/preset/values/formula.h"
 
 #include <fmt/core.h>
 

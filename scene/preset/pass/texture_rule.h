@@ -1,7 +1,7 @@
 // What a pass binds to its texture units.
 #pragma once
 
-#include "pica200/scene/preset/pass_reader.h"
+#include "pica200/scene/preset/pass/pass_reader.h"
 
 namespace pica200 {
 

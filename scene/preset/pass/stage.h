@@ -1,7 +1,7 @@
 // Combiner stages from the equations that people write.
 #pragma once
 
-#include "pica200/scene/preset/formula.h"
+#include "pica200/scene/preset/values/formula.h"
 
 namespace pica200 {
 

@@ -1,4 +1,4 @@
-#include "pica200/scene/preset/merger_rule.h"
+#include "pica200/scene/preset/pass/merger_rule.h"
 
 namespace pica200 {
 namespace {

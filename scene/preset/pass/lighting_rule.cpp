@@ -1,4 +1,4 @@
-#include "pica200/scene/preset/lighting_rule.h"
+#include "pica200/scene/preset/pass/lighting_rule.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "pica200/scene/preset/pass_reader.h"
+#include "pica200/scene/preset/pass/pass_reader.h"
 
 #include <fmt/core.h>
 

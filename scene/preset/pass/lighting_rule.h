@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pica200/assets/bake/normals.h"
-#include "pica200/scene/preset/texture_rule.h"
+#include "pica200/scene/preset/pass/texture_rule.h"
 
 namespace pica200 {
 

@@ -1,4 +1,4 @@
-#include "pica200/scene/preset/parameter.h"
+#include "pica200/scene/preset/values/parameter.h"
 
 #include <fmt/core.h>
 

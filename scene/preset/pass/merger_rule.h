@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pica200/raster/state.h"
-#include "pica200/scene/preset/pass_reader.h"
+#include "pica200/scene/preset/pass/pass_reader.h"
 
 namespace pica200 {
 

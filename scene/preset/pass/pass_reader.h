@@ -1,7 +1,7 @@
 // What the readers of a pass's parts share.
 #pragma once
 
-#include "pica200/scene/preset/parameter.h"
+#include "pica200/scene/preset/values/parameter.h"
 
 namespace pica200 {
 

@@ -5,7 +5,7 @@
 
 #include "pica200/lut/state.h"
 #include "pica200/scene/loader.h"
-#include "pica200/scene/preset/formula.h"
+#include "pica200/scene/preset/values/formula.h"
 
 namespace pica200 {
 
