@@ -16,7 +16,10 @@ constexpr u32 kGrey = 0x010101;
 /// `word_of(n)` gives texel `n` as an RGBA word. The loops are simple enough for the compiler to vectorise.
 template <class WordOf>
 void decode_each(std::span<Rgba8> texels, WordOf word_of) {
-    for (std::size_t n = 0; n < texels.size(); ++n) texels[n] = std::bit_cast<Rgba8>(word_of(n));
+    for (std::size_t n = 0; n < texels.size(); ++n) {
+        const u32 word = word_of(n);
+        std::memcpy(static_cast<void*>(texels.data() + n), &word, sizeof word);
+    }
 }
 
 template <ColorFormat Format>
@@ -76,7 +79,12 @@ void decode_texels(TextureFormat format, ByteView encoded, std::span<Rgba8> texe
     const u8* bytes = encoded.data();
     const auto nibble = [=](std::size_t n) { return bit_field(bytes[n / 2], n % 2 * 4, 4) * 17; };
     switch (format) {
-        case TextureFormat::Rgba8: return decode_color_texels<ColorFormat::Rgba8>(bytes, texels);
+        case TextureFormat::Rgba8:
+            return decode_each(texels, [=](std::size_t n) {
+                u32 word = 0;
+                std::memcpy(&word, bytes + sizeof word * n, sizeof word);
+                return __builtin_bswap32(word);
+            });
         case TextureFormat::Rgb8: return decode_color_texels<ColorFormat::Rgb8>(bytes, texels);
         case TextureFormat::Rgb5a1: return decode_color_texels<ColorFormat::Rgb5a1>(bytes, texels);
         case TextureFormat::Rgb565: return decode_color_texels<ColorFormat::Rgb565>(bytes, texels);
