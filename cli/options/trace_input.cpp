@@ -60,6 +60,8 @@ Trace TraceInput::read(const Path& file) const {
             {.cause = "there is nothing to run", .remedy = "name a trace (.ctf), or a command list with --list"});
     Trace trace = file.empty() ? Trace{} : read_citrace(file);
     if (last_frame_) naming_file(name(file), [&] { end_after_frame(trace, *last_frame_); });
+    // A list never holds its clears, so without a trace its targets count as cleared.
+    if (file.empty()) trace.events.emplace_back(MemoryLoad{kVramStart, SharedBytes(Bytes(kVramSize))});
     for (const Placed& load : loads_)
         trace.events.emplace_back(MemoryLoad{*load.address, SharedBytes(read_file(load.file))});
     for (const Placed& placed : lists_) {

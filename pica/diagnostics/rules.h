@@ -27,7 +27,8 @@ inline constexpr Rule kFillOutsideVram{"fill-outside-vram", "clear main memory w
 inline constexpr Rule kTransferFormats{
     "transfer-formats", "convert RGBA8 to anything, RGB8 to RGB8, or 16 bits to 16 bits", Severity::Hang};
 inline constexpr Rule kSmallTransfer{"small-transfer", "transfer at least 64x16 pixels, or 64x32 between tiled images"};
-inline constexpr Rule kTransferScaling{"transfer-scaling", "use scaling mode 0, 1 or 2, and only on a tiled source"};
+inline constexpr Rule kTransferScaling{
+    "transfer-scaling", "scale only a tiled source, in mode 1 or 2; copy tiled images with a texture copy"};
 inline constexpr Rule kTransferWithoutCrop{"transfer-without-crop",
                                            "set flag bit 2, or give both size registers the size before scaling"};
 inline constexpr Rule kTransferFlipWithCrop{"transfer-flip-with-crop", "flip and crop in separate transfers"};
@@ -39,6 +40,8 @@ inline constexpr Rule kVertexStride{
     "vertex-stride", "describe unused bytes with padding components, and align each attribute to its element size"};
 inline constexpr Rule kUnfedAttribute{"unfed-attribute", "put it in one of the 12 arrays, or give it a fixed value"};
 inline constexpr Rule kCountsDisagree{"counts-disagree", "write the same number to each of these registers"};
+inline constexpr Rule kGroupsWithoutIndices{"groups-without-indices",
+                                            "draw with DRAWELEMENTS, a count before each group"};
 inline constexpr Rule kStaleVertexCode{"stale-vertex-code",
                                        "upload the vertex shader's code again after leaving a geometry shader"};
 
@@ -58,8 +61,8 @@ inline constexpr Rule kUniformIndex{"uniform-index", "keep the indexed uniform w
 inline constexpr Rule kUnknownInstruction{"unknown-instruction", "check the entry point and the code upload"};
 
 // The rasteriser.
-inline constexpr Rule kUnmappedOutput{"unmapped-output",
-                                      "give the shader that output, and set its bit in SH_OUTATTR_CLOCK"};
+inline constexpr Rule kUnmappedOutput{"unmapped-output", "give the shader that output"};
+inline constexpr Rule kInterpolatorOff{"interpolator-off", "set the bit of each mapped output"};
 inline constexpr Rule kNegativeColor{"negative-color", "limit the colour with max in the shader"};
 inline constexpr Rule kOpenGlDepthRange{"opengl-depth-range",
                                         "use a projection that maps near to z = -w and far to z = 0"};
@@ -70,6 +73,7 @@ inline constexpr Rule kTargetOutsideVram{"target-outside-vram",
 inline constexpr Rule kSpansVramBanks{"spans-vram-banks", "keep each buffer on one side of 0x18300000"};
 inline constexpr Rule kTargetAlignment{"target-alignment",
                                        "align buffers to 64 bytes, and make their sides multiples of the tile's"};
+inline constexpr Rule kUnknownFormat{"unknown-format", "use colour formats 0 to 4, and depth formats 0, 2 and 3"};
 inline constexpr Rule kLargestTargetRows{"largest-target-rows",
                                          "keep drawing out of those rows, or use a smaller target"};
 inline constexpr Rule kUnclearedTarget{"uncleared-target", "clear it with a memory fill first"};

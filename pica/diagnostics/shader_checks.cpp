@@ -45,6 +45,31 @@ void check_counts(const GeometryState& geometry, const ShaderSettings& vertex_sh
         expect(reg::kGeometryMode, geometry.fixed_slots, outputs, "vertex shader outputs");
 }
 
+void check_interpolators(const OutputMap& map, Report& report) {
+    struct Interpolator {
+        u8 semantic;
+        u8 bit;
+        std::string_view name;
+    };
+    constexpr std::array<Interpolator, 8> kInterpolators{{{0x02, 0, "the position's z"},
+                                                          {0x04, 24, "the normal quaternion"},
+                                                          {0x08, 1, "the vertex colour"},
+                                                          {0x0C, 8, "texture coordinate 0"},
+                                                          {0x0E, 9, "texture coordinate 1"},
+                                                          {0x10, 16, "the w of texture coordinate 0"},
+                                                          {0x12, 24, "the view vector"},
+                                                          {0x16, 10, "texture coordinate 2"}}};
+    u32 mapped = 0;
+    for (const auto& slot : std::span(map.semantics).first(map.slot_count)) {
+        for (const u8 semantic : slot) mapped |= 1U << semantic;
+    }
+    for (const auto& [semantic, bit, name] : kInterpolators) {
+        if (bit_field(mapped, semantic, 1) == 0 || bit_field(map.interpolators, bit, 1) != 0) continue;
+        return report.raise_at_register(rules::kInterpolatorOff, reg::kOutputClock,
+                                        fmt::format("{} is mapped, but bit {} is clear", name, bit));
+    }
+}
+
 void check_vertex_code(bool runs_geometry_shader, bool& is_stale, Report& report) {
     if (std::exchange(is_stale, runs_geometry_shader) && !runs_geometry_shader) {
         report.raise_at_register(

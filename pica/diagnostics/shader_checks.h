@@ -10,6 +10,8 @@ namespace pica200 {
 void check_counts(const GeometryState& geometry, const ShaderSettings& vertex_shader, const OutputMap& map,
                   u32 attributes, Report& report);
 
+void check_interpolators(const OutputMap& map, Report& report);
+
 /// `is_stale` carries what earlier draws left.
 void check_vertex_code(bool runs_geometry_shader, bool& is_stale, Report& report);
 

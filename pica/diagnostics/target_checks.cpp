@@ -42,6 +42,12 @@ void check_buffers(const DrawPlan& plan, AddressRange color, AddressRange depth,
         report.raise_at_register(rules::kTargetAlignment, 0x11E,
                                  fmt::format("{}x{} is not a whole number of tiles", target.width, target.height));
     }
+    if (target.color_write && target.color_format > ColorFormat::Rgba4) {
+        report.raise_at_register(rules::kUnknownFormat, 0x117,
+                                 "the colour format is not known, and draws nothing here");
+    }
+    if (depth.size != 0 && static_cast<u32>(target.depth_format) == 1)
+        report.raise_at_register(rules::kUnknownFormat, 0x116, "depth format 1 is not known, and has 16 bits here");
     if (plan.depth.writes_depth && !merger.depth.enabled)
         report.raise_at_register(rules::kDepthWriteWithoutTest, 0x107,
                                  "the depth test is off but, unlike in OpenGL, depth is still written");

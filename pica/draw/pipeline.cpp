@@ -79,11 +79,19 @@ std::span<u32> Pipeline::corners_for(u32 count) {
     return std::span(mesh_.corners).first(count);
 }
 
+void Pipeline::select_range(u32 first, u32 count) {
+    selection_.select_range(first, corners_for(count));
+    if (geometry_.runs_geometry_shader() && geometry_.input == GeometryInput::Variable) {
+        machine_.report.raise_at_register(rules::kGroupsWithoutIndices, reg::kGeometryMode,
+                                          "variable mode takes its groups from an index list, so nothing is drawn");
+    }
+}
+
 void Pipeline::draw_arrays() {
     const DrawScope scope(machine_);
     const auto range = decode_registers<DrawRange>(machine_.registers);
     if (!begin_draw(range.vertex_count)) return;
-    selection_.select_range(range.first_vertex, corners_for(range.vertex_count));
+    select_range(range.first_vertex, range.vertex_count);
     draw_from_arrays();
 }
 
@@ -114,7 +122,7 @@ std::size_t Pipeline::draw_immediate(std::span<const Row> attributes) {
     if (count == 0) return 0;
     const DrawScope scope(machine_);
     if (begin_draw(count)) {
-        selection_.select_range(0, corners_for(count));
+        select_range(0, count);
         VertexInputs inputs{.count = geometry.vertex_inputs};
         for (u32 number = 0; number < inputs.count; ++number) {
             inputs.attributes[number] = {reinterpret_cast<const u8*>(&attributes[number]),
@@ -138,6 +146,7 @@ void Pipeline::draw(const VertexInputs& inputs) {
     const DrawPlan& plan = fragment_stage_.prepare(ports_.tables);
     last_framebuffer_ = plan.state.target;
     check_counts(geometry_, vertex_settings_, map, inputs.count, machine_.report);
+    check_interpolators(map, machine_.report);
     check_vertex_code(has_geometry, ports_.vertex_code_is_stale, machine_.report);
     check_fragment_state(plan, routing, ports_.uploaded, machine_);
 

@@ -28,6 +28,7 @@ private:
     /// Returns false if the draw is left out.
     bool begin_draw(u32 vertex_count);
     std::span<u32> corners_for(u32 count);
+    void select_range(u32 first, u32 count);
     void draw_from_arrays();
     void draw(const VertexInputs& inputs);
     VertexSummary shade_into_mesh(const VertexInputs& inputs, const OutputRouting& routing, const RasterState& raster);

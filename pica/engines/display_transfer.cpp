@@ -63,6 +63,8 @@ bool check_transfer(const DisplayTransfer& transfer, Report& report) {
     }
     if (transfer.scaling == 3 || (transfer.scaling != 0 && source.tile_side == 0))
         raise(rules::kTransferScaling, "what a console does with this scaling is not known");
+    if (transfer.has(io::kTransferKeepsTiles) && transfer.scaling < 2)
+        raise(rules::kTransferScaling, "between tiled images, a console gives the right result only in mode 2");
     if (transfer.input_width != source.width) {
         raise(rules::kTransferWithoutCrop, fmt::format("the input is {} wide but is read as if it had the output's {}",
                                                        transfer.input_width, source.width));

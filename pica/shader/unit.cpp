@@ -100,11 +100,16 @@ bool ShaderUnit::step(FlowPath& path) {
     const Operation& operation = operation_at(state.address);
     if (operation.operand_count == 0) return follow_flow(operation.instruction, path);
     compute(operation, path);
+    const u32 following = state.address + 1;
     if (state.at_end_of_block()) {
         branch(operation.instruction, false, path);
     } else {
-        ++state.address;
+        state.address = following;
     }
+    // Neighbours in memory do no harm if a block ends between them, as at an else.
+    if (operation.opcode == Opcode::Mova && state.address == following &&
+        operation_at(following).opcode == Opcode::Mova)
+        note(ShaderHazard::AdjacentMova, following);
     if (waiting_.empty() ||
         std::all_of(waiting_.begin(), waiting_.end(), [&](const FlowPath& other) { return runs_before(path, other); }))
         return true;
@@ -228,8 +233,6 @@ void ShaderUnit::note_writes(const Operation& operation, const FlowPath& path) {
     if (operation.opcode == Opcode::Mova) {
         for (u32 axis = 0; axis < 2; ++axis)
             written_[kAddressSlot + axis] |= bit_field(operation.write_mask, axis, 1) != 0 ? lanes : 0;
-        if (operation_at(path.state.address + 1).opcode == Opcode::Mova)
-            note(ShaderHazard::AdjacentMova, path.state.address + 1);
         return;
     }
     for (u32 axes = operation.write_mask; axes != 0; axes &= axes - 1) {

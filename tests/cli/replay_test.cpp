@@ -43,9 +43,10 @@ TEST_CASE("Replay runs a raw command list over memory images", "[cli][replay]") 
         if (const auto* load = std::get_if<MemoryLoad>(&event)) loads.push_back(*load);
     folder.write("vertices.bin", loads.at(0).data.view());
     folder.write("list.bin", loads.at(1).data.view());
-    CHECK(run_in(folder,
-                 fmt::format("pica200 replay --list list.bin --load {:#x}:vertices.bin -o a.png", loads[0].address))
-              .exit == 0);
+    const ProgramRun run = run_in(
+        folder, fmt::format("pica200 replay --list list.bin --load {:#x}:vertices.bin -o a.png", loads[0].address));
+    CHECK(run.exit == 0);
+    CHECK(run.err.empty());  // though the depth test reads a buffer that the list does not clear
     CHECK(read_image(folder / "a.png").at(7, 7) == kFirstPaint);
     CHECK_THAT(run_in(folder, "pica200 replay --list list.bin --load 0x14000000:vertices.bin").err,
                has_text("osConvertVirtToPhys"));

@@ -107,8 +107,8 @@ const std::map<std::string_view, Scenario> kScenarios{
      }},
     {"adjacent-mova",
      [](Rig& rig, bool broken) {
-         draw_with_shader(
-             rig, broken ? "mov tint, v1\nmova a0.x, v1\nmova a0.y, v1" : "mova a0.x, v1\nmov tint, v1\nmova a0.y, v1");
+         draw_with_shader(rig, std::string("mov tint, v1\ncmp c0, eq, eq, v0\nifc !cmp.x || !cmp.y\nmova a0.x, v1\n") +
+                                   (broken ? ".end\nmova a0.y, v1" : ".else\nmova a0.y, v1\n.end"));
      }},
     {"break-outside-loop",
      [](Rig& rig, bool broken) {
@@ -148,6 +148,19 @@ const std::map<std::string_view, Scenario> kScenarios{
      [](Rig& rig, bool broken) {
          if (broken) bind_blank(rig);
          draw_with_shader(rig, "mov tint, v1");
+     }},
+    {"interpolator-off",
+     [](Rig& rig, bool broken) {
+         redraw_after(rig, {{reg::kOutputClock, broken ? 0x01010503U : 0x01010703U}});
+     }},
+    {"groups-without-indices",
+     [](Rig& rig, bool broken) {
+         use_emitter(rig, "mov clip, v0");
+         redraw_after(rig, {{reg::kGeometryMode, broken ? 1U : 0U}});
+     }},
+    {"unknown-format",
+     [](Rig& rig, bool broken) {
+         redraw_after(rig, {{0x117, broken ? 0x50000U : 0x40000U}});
      }},
     {"negative-color", [](Rig& rig, bool broken) { rig.cover(RigVertex{.color = {broken ? -0.5F : 0.5F}}); }},
     {"opengl-depth-range",
@@ -227,7 +240,7 @@ RawScenario transfer_with(RegisterWrite broken_write, u32 flags = 0, u32 input_w
     return [=](Gpu& gpu, bool broken) {
         for (const RegisterWrite write : {RegisterWrite{io::kTransferSource, kVramStart >> 3},
                                           {io::kTransferDestination, kMainMemoryStart >> 3},
-                                          {io::kTransferOutputSize, 0x100040},
+                                          {io::kTransferOutputSize, 0x200040},
                                           {io::kTransferInputSize, input_width},
                                           {io::kTransferFlags, flags},
                                           {io::kCopyBytes, 192},
@@ -253,6 +266,8 @@ const std::multimap<std::string_view, RawScenario> kRawScenarios{
     {"transfer-formats", transfer_with({io::kTransferFlags, 0x2100}, 0x2400)},
     {"small-transfer", transfer_with({io::kTransferOutputSize, 0x080040})},
     {"transfer-scaling", transfer_with({io::kTransferFlags, 3 << 24}, 2 << 24)},
+    {"transfer-scaling",
+     transfer_with({io::kTransferFlags, io::kTransferKeepsTiles}, io::kTransferKeepsTiles | 2 << 24)},
     {"transfer-without-crop", transfer_with({io::kTransferFlags, 0}, io::kTransferCrop, 128)},
     {"transfer-flip-with-crop",
      transfer_with({io::kTransferFlags, io::kTransferCrop | io::kTransferFlip}, io::kTransferCrop, 128)},
@@ -313,7 +328,7 @@ TEST_CASE("A diagnostic gives the frame, the draw, the instruction, the cause an
     REQUIRE(rig.gpu().diagnostics().size() == 1);
     CHECK(
         to_string(rig.gpu().diagnostics()[0]) ==
-        "hang[adjacent-mova]: frame 1, draw 1, vertex shader instruction 3 (mova): it follows another mova (2 times)\n"
+        "hang[adjacent-mova]: frame 1, draw 1, vertex shader instruction 5 (mova): it follows another mova (2 times)\n"
         "  fix: put another instruction between them, or set both with mova a0.xy");
 }
 
