@@ -1,6 +1,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "pica200/assets/pose.h"
 
@@ -16,6 +17,11 @@ Bounds box_around(const std::vector<glm::vec3>& points) {
     Bounds box;
     for (const glm::vec3 point : points) box.add(point);
     return box;
+}
+
+/// Ties go by position, because releases of Assimp give the vertices in different orders.
+bool lies_before(const glm::vec3& a, const glm::vec3& b, int axis) {
+    return a[axis] != b[axis] ? a[axis] < b[axis] : std::tie(a.x, a.y, a.z) < std::tie(b.x, b.y, b.z);
 }
 
 /// Looks along each axis through a grid, and keeps the nearest and the farthest point in each cell.
@@ -34,8 +40,8 @@ std::vector<glm::vec3> outermost_points(const std::vector<glm::vec3>& points) {
         for (int axis = 0; axis < 3; ++axis) {
             Column& column =
                 columns[(axis * kFramingCells + cell[(axis + 1) % 3]) * kFramingCells + cell[(axis + 2) % 3]];
-            if (column.low == nullptr || point[axis] < (*column.low)[axis]) column.low = &point;
-            if (column.high == nullptr || point[axis] > (*column.high)[axis]) column.high = &point;
+            if (column.low == nullptr || lies_before(point, *column.low, axis)) column.low = &point;
+            if (column.high == nullptr || lies_before(*column.high, point, axis)) column.high = &point;
         }
     }
     std::vector<glm::vec3> outermost;
