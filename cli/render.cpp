@@ -55,6 +55,8 @@ public:
             throw Error({.cause = "a trace, depth, stencil and counters belong to one frame",
                          .remedy = "choose it with --time"});
         }
+        if (lower_extension(source_) == ".ctf")
+            throw Error({.file = source_, .cause = "this is a trace", .remedy = "run it with pica200 replay"});
         if (lower_extension(output_) != ".apng") require_png_name(output_);
         OutputFiles outputs;
         std::vector<Diagnostic> diagnostics =

@@ -109,11 +109,12 @@ glm::mat4 buffer_coordinates(const PictureContext& picture, const Job& job, cons
            scaled_and_moved(quad.high - quad.low, glm::vec2(quad.low) + shift);
 }
 
-/// A map covers a square with the area of the model's front.
+/// A map covers a square with the area of the model's front. On a tall model it is raised, to where a head would be.
 glm::mat4 front_coordinates(const Bounds& model) {
     constexpr float kLeastArea = 1e-4F;
     const float scale = 1 / std::sqrt(std::max(model.size().x * model.size().y, kLeastArea));
-    return scaled_and_moved(glm::vec2(scale), -scale * glm::vec2(model.center()));
+    const glm::vec2 raised(0, std::max(model.size().y - model.size().x, 0.0F) / 2);
+    return scaled_and_moved(glm::vec2(scale), -scale * (glm::vec2(model.center()) + raised));
 }
 
 /// To coordinates that are 0 in the middle of the map, except for UVs.

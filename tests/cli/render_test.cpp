@@ -51,6 +51,7 @@ TEST_CASE("Bad input to render exits 2, names the cause and writes nothing", "[c
     folder.write("cut.json", R"({"version": 1, "extends": "ce)");
     const std::vector<std::pair<std::string, std::string>> cases{
         {"gone.glb", "gone.glb"},
+        {"frame.ctf", "pica200 replay"},
         {"cube --preset gone.json", "gone.json"},
         {"cube --preset cut.json", "cut.json"},
         {"cube --preset .", "unknown preset"},

@@ -31,6 +31,15 @@ TEST_CASE("A sphere map is read at normal / 2 + 1 / 2, so turning a sphere chang
     CHECK(front.at(80, 112).g == Approx(63).margin(2));
 }
 
+TEST_CASE("Front coordinates are centred on the top square of a tall model", "[scene]") {
+    Easel easel;
+    easel.paint("ramp.png", 64, 64, [](double /*u*/, double v) { return Rgba8{0, static_cast<u8>(255 * v), 0, 255}; });
+    easel.folder().write("door.obj", "v 0 0 0\nv 1 0 0\nv 1 2 0\nv 0 2 0\nf 1 2 3 4\n");
+    const std::string from_front = showing("front", "ramp.png");
+    CHECK(easel.draw({from_front, R"("model": "quad.obj")"}).color.at(80, 80).g == Approx(127).margin(3));
+    CHECK(easel.draw({from_front, R"("model": "door.obj")"}).color.at(80, 48).g == Approx(127).margin(3));
+}
+
 TEST_CASE("A mirrored sphere's centre shows the cube face behind the camera", "[scene][techniques]") {
     const std::array<Rgba8, 6> faces{{{255, 0, 0, 255},
                                       {0, 255, 255, 255},
