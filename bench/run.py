@@ -9,11 +9,12 @@ from pathlib import Path
 import corners
 import frames
 import programs
+import studio
 from harness import Setup
 
 MODEL_SUFFIXES = {".glb", ".gltf", ".fbx", ".obj", ".dae"}
 WIDER_SECTIONS = {"command": programs.measure_one_command, "suites": programs.measure_suites,
-                  "corners": corners.measure, "growth": programs.measure_growth}
+                  "corners": corners.measure, "growth": programs.measure_growth, "studio": studio.measure}
 
 
 def main() -> None:

@@ -15,6 +15,7 @@ std::unique_ptr<Command> make_test_command();
 std::unique_ptr<Command> make_diff_command();
 std::unique_ptr<Command> make_explain_command();
 std::unique_ptr<Command> make_inspect_command();
+std::unique_ptr<Command> make_studio_command();
 /// These two describe all of `commands`, which must outlive them.
 std::unique_ptr<Command> make_manual_command(const Commands& commands);
 std::unique_ptr<Command> make_completion_command(const Commands& commands);

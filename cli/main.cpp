@@ -42,6 +42,7 @@ int main(int argc, char** argv) {
     prepare_process();
     Commands commands;
     commands.push_back(make_render_command());
+    commands.push_back(make_studio_command());
     commands.push_back(make_presets_command());
     commands.push_back(make_replay_command());
     commands.push_back(make_test_command());

@@ -118,6 +118,8 @@ void SceneOptions::declare(Options& options) {
     add_key(options, "--zoom", "FACTOR", "1 frames the whole model", "camera/zoom", Typed);
     add_key(options, "--pan", "X,Y", "Move the picture right and up, in picture heights", "camera/pan", Typed);
     add_key(options, "--fov", "DEGREES", "The vertical field of view; 0 is orthographic", "camera/fov", Typed);
+    add_key(options, "--target", "X,Y,Z", "What the camera looks at; fitted by default", "camera/target", Typed);
+    add_key(options, "--distance", "UNITS", "How far it stands from that; fitted by default", "camera/distance", Typed);
     options.add("--light", "YAW,PITCH", "Where the key light comes from, in degrees from the camera",
                 [this](const std::string& text) {
                     const std::vector<std::string> angles = split_value(text, ',', "YAW,PITCH");
