@@ -12,7 +12,8 @@ Json text_list(const std::vector<std::string>& texts) { return Json::array({text
 /// Without what the user knows already: the folder, and that an edit came from the page.
 std::string short_message(std::string message, const Path& home) {
     const std::string folder = (home / "").string();
-    for (const std::string& known : {folder + "(edits): line 1, ", folder + "(edits): ", folder}) {
+    for (const std::string& known :
+         {folder + "(edits): line 1, ", folder + "(edits): line 1: ", folder + "(edits): ", folder}) {
         for (std::size_t at = 0; known != "/" && (at = message.find(known, at)) != std::string::npos;)
             message.erase(at, known.size());
     }
@@ -32,7 +33,8 @@ Session::Session(const std::string& source, const Json& options) {
             if (is_scene_file(preset.text())) folders_.add(folder_of(preset.path()));
     }
     for (const Path& file : opened.files()) folders_.admit(file);
-    const auto from_home = [&](const Json& json) { return Json::parse(relocated(json, home_).dump(), edits_name()); };
+    const Json page = Json::parse("{}", edits_name());
+    const auto from_home = [&](const Json& json) { return relocated(json, home_).placed_at(page); };
     if (scene_file_.empty()) {
         saved_ = from_home(opened.document());
     } else {
