@@ -14,6 +14,8 @@
 #include "pica200/pica/language/t3x.h"
 #include "pica200/pica/trace/citrace.h"
 #include "pica200/pica/trace/listing.h"
+#include "pica200/scene/preset/pass/program.h"
+#include "pica200/scene/preset/preset.h"
 
 namespace pica200::cli {
 namespace {
@@ -57,7 +59,7 @@ public:
         if (is_shbin(content.view()) || extension == ".shbin") {
             print_result(disassemble(decode_shbin(content.view(), file_)));
         } else if (extension == ".pica") {
-            print_result(disassemble(assemble(text_of(content.view()), file_)));
+            show_source(text_of(content.view()));
         } else if (extension == ".t3x") {
             show_texture(decode_t3x(content.view(), file_));
         } else {
@@ -77,6 +79,13 @@ private:
         naming_file(name, [&] { list_trace(trace, gpu, print_result); });
         print_result(describe_counters(gpu.counters()));
         return report_diagnostics(gpu.diagnostics(), name);
+    }
+
+    void show_source(std::string_view text) const {
+        AssetCache cache;
+        std::vector<Path> files;
+        const auto source = with_layout({file_, std::string(text)}, Preset{}.bones, {cache, files});
+        print_result(disassemble(assemble(source.text, file_)));
     }
 
     void show_texture(const T3xTexture& texture) const {

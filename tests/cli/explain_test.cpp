@@ -28,6 +28,8 @@ TEST_CASE("Inspect knows traces, shaders and models", "[cli][inspect]") {
     const std::string listing = run_in(folder, "pica200 inspect tri.bin").out;
     CHECK_THAT(listing, has_text("dp4 o0.x, c0, r0"));
     CHECK(run_in(folder, "pica200 inspect tri.v.pica").out == listing);
+    folder.write("own.pica", "\xEF\xBB\xBF#include <layout>\r\n.proc main\r\ncall skin\r\nend\r\n.end\r\n");
+    CHECK_THAT(run_in(folder, "pica200 inspect own.pica").out, has_text("bones"));
     CHECK_THAT(run_in(folder, "pica200 render cube --trace a.ctf && pica200 inspect a.ctf").out,
                has_text("TEXENV0_SOURCE"));
     CHECK_THAT(run_in(folder, "pica200 inspect cube --json").out, has_text("\"triangles\": 12"));

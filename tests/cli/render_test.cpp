@@ -46,6 +46,11 @@ TEST_CASE("Frames go to numbered files, a contact sheet and an animated PNG", "[
     CHECK_THAT(read_text_file(folder / "turn.png"), has_text(std::string_view("acTL\0\0\0\6", 8)));
 }
 
+TEST_CASE("Many threads fit under a limit of 1 GB on the address space", "[cli][render]") {
+    const ScratchFolder folder;
+    CHECK(run_in(folder, "ulimit -v 1000000; pica200 render --threads 48").exit == 0);
+}
+
 TEST_CASE("Bad input to render exits 2, names the cause and writes nothing", "[cli][render]") {
     const ScratchFolder folder;
     folder.write("cut.json", R"({"version": 1, "extends": "ce)");

@@ -14,21 +14,7 @@ namespace {
 constexpr u32 kRowsPerBone = 3;
 
 PresetProgram::Source expanded_source(const Json& name, u32 bones, const Loader& loader) {
-    PresetProgram::Source source{file_named_by(name), std::string(text_of(*loader.bytes(name)))};
-    const std::size_t include =
-        source.text.starts_with(kLayoutInclude) ? 0 : source.text.find(fmt::format("\n{}", kLayoutInclude));
-    if (include == std::string::npos) return source;
-    const std::size_t start = source.text.find('#', include);
-    const auto line =
-        1 + std::count(source.text.begin(), source.text.begin() + static_cast<std::ptrdiff_t>(start), '\n');
-    // Line markers keep the places in error messages true.
-    std::string quotable = Path(source.name).generic_string();
-    std::erase_if(quotable, [](char c) { return c == '"' || c == ';' || c == '\n' || c == '\r'; });
-    const std::string layout =
-        fmt::format(".fvec bones[{}]\n# 1 \"layout.pica\"\n{}# {} \"{}\"\n", bones * kRowsPerBone,
-                    text_of(*loader.bytes("builtin:shaders/layout.pica")), line, quotable);
-    source.text.replace(start, kLayoutInclude.size(), layout);
-    return source;
+    return with_layout({file_named_by(name), std::string(text_of(*loader.bytes(name)))}, bones, loader);
 }
 
 PresetProgram build_program(const Json& shader, const Json* geometry_shader, u32 bones, const Loader& loader) {
@@ -56,6 +42,25 @@ PresetProgram build_program(const Json& shader, const Json* geometry_shader, u32
 }
 
 }  // namespace
+
+PresetProgram::Source with_layout(PresetProgram::Source source, u32 bones, const Loader& loader) {
+    if (constexpr std::string_view kMark = "\xEF\xBB\xBF"; source.text.starts_with(kMark))
+        source.text.erase(0, kMark.size());
+    const std::size_t include =
+        source.text.starts_with(kLayoutInclude) ? 0 : source.text.find(fmt::format("\n{}", kLayoutInclude));
+    if (include == std::string::npos) return source;
+    const std::size_t start = source.text.find('#', include);
+    const auto line =
+        1 + std::count(source.text.begin(), source.text.begin() + static_cast<std::ptrdiff_t>(start), '\n');
+    // Line markers keep the places in error messages true.
+    std::string quotable = Path(source.name).generic_string();
+    std::erase_if(quotable, [](char c) { return c == '"' || c == ';' || c == '\n' || c == '\r'; });
+    const std::string layout =
+        fmt::format(".fvec bones[{}]\n# 1 \"layout.pica\"\n{}# {} \"{}\"\n", bones * kRowsPerBone,
+                    text_of(*loader.bytes("builtin:shaders/layout.pica")), line, quotable);
+    source.text.replace(start, kLayoutInclude.size(), layout);
+    return source;
+}
 
 std::shared_ptr<const PresetProgram> load_program(const Json& shader, const Json* geometry_shader, u32 bones,
                                                   const Loader& loader) {

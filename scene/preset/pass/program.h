@@ -20,6 +20,9 @@ struct PresetProgram {
     u32 bones = 0;                ///< how many its `bones` uniform holds; 0 without one
 };
 
+/// Writes out the layout, with room for this many bones, if the source includes it.
+PresetProgram::Source with_layout(PresetProgram::Source source, u32 bones, const Loader& loader);
+
 /// `shader` names a .pica or .shbin file, and `geometry_shader` a second .pica file.
 std::shared_ptr<const PresetProgram> load_program(const Json& shader, const Json* geometry_shader, u32 bones,
                                                   const Loader& loader);
