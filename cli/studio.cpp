@@ -19,8 +19,7 @@ public:
     }
 
     void declare(Options& options) override {
-        options.text("MODEL", "", "A model file, a scene (.json), or mascot (the default), sphere, cube or knot",
-                     source_);
+        declare_source(options, source_);
         options.whole("--port", "N", "Listen on this port of 127.0.0.1; a free one by default", port_, 0, 65535);
         options.flag("--no-open", "Print the address without opening a browser", stays_closed_);
         scene_.declare(options);
