@@ -1,6 +1,4 @@
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
-
-pica200_library(studio PUBLIC pica200::golden PRIVATE PkgConfig::httplib)
+pica200_library(studio PUBLIC pica200::golden PRIVATE httplib::httplib)
 pica200_embed(pica200_studio studio_page_files page *.html *.css *.js)
 set_source_files_properties(server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
