@@ -6,4 +6,6 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 11)
     target_compile_definitions(pica200_base PUBLIC FMT_DEPRECATED_HEAVY_CORE)
 endif()
 # Highway's assertions, which are on without optimisation, are all that needs its library.
-target_link_libraries(pica200_base INTERFACE $<LINK_ONLY:$<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:hwy::hwy>>)
+if(CMAKE_BUILD_TYPE MATCHES "^(Debug)?$")
+    target_link_libraries(pica200_base INTERFACE $<LINK_ONLY:hwy::hwy>)
+endif()
