@@ -12,8 +12,8 @@ Json text_list(const std::vector<std::string>& texts) { return Json::array({text
 /// Without what the user knows already: the folder, and that an edit came from the page.
 std::string short_message(std::string message, const Path& home) {
     const std::string folder = (home / "").string();
-    for (const std::string& known :
-         {folder + "(edits): line 1, ", folder + "(edits): line 1: ", folder + "(edits): ", folder}) {
+    for (const std::string& known : {folder + "(edits): line 1, /edits/", folder + "(edits): line 1, ",
+                                     folder + "(edits): line 1: ", folder + "(edits): ", folder}) {
         for (std::size_t at = 0; known != "/" && (at = message.find(known, at)) != std::string::npos;)
             message.erase(at, known.size());
     }

@@ -128,7 +128,7 @@ test("it follows the disk, outlasts a broken file, and asks before it overwrites
     write("a.obj", model(0));
     write("look.json", `{"version": 1, "extends": "cel"}`);
     write("scene.json", scene(""));
-    const { page, picture, button, control, notice, shows, redraws } = await openStudio(t, folder, ["scene.json"]);
+    const { page, drawn, picture, button, control, notice, shows, redraws } = await openStudio(t, folder, ["scene.json"]);
     assert.deepEqual(await control("Selection").locator("option").allTextContents(), ["All materials", "<b>skin</b>"]);
 
     await redraws(() => paint("00ff00"));
@@ -159,6 +159,18 @@ test("it follows the disk, outlasts a broken file, and asks before it overwrites
     // A preset without ink, which the scene still sets.
     await redraws(() => control("Preset").selectOption("unlit"));
     assert.ok(await page.locator("#error").isHidden());
+
+    await redraws(() => control("Outline").selectOption("edges"));
+    await control("Selection").selectOption("<b>skin</b>");
+    await drawn();
+    await redraws(() => control("Ink").fill("#0000ff"));
+    const blue = await picture();
+    await button("Save preset…").click();
+    await button("Save").click();
+    await page.locator("dialog").waitFor({ state: "detached" });
+    await drawn();
+    assert.equal(await control("Preset").inputValue(), '"scene-<b>skin<-b>.json"');
+    assert.ok((await picture()) === blue, "a material looks the same in its new preset");
 });
 
 test("stale requests are dropped, and each view and export is what the commands give", async (t) => {

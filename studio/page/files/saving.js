@@ -58,14 +58,18 @@ function gatheredSet() {
 function wear(file) {
     const path = scopePath();
     const isWithin = (/** @type {string[]} */ other) => other.length > path.length && path.every((step, index) => step === other[index]);
-    const hasOtherPresets = allScopes().some(([scope]) =>
-        scopeChain(scope).some((other) => isWithin(other) && valueAt(state.document, [...other, "preset"])));
+    const isSetWithin = (/** @type {string} */ key) =>
+        allScopes().some(([scope]) => scopeChain(scope).some((other) => isWithin(other) && valueAt(state.document, [...other, key])));
     let document = withValue(state.document, [...path, "preset"], file);
-    for (const name of hasOtherPresets ? [] : Object.keys(objectOr(valueAt(document, [...path, "set"])))) {
-        if (inherited("set").filter((layer) => valueAt(layer, [name]) !== undefined).length === 1)
+    if (isSetWithin("preset")) return edit(document);
+    if (inherited("outline").length === 1) document = withValue(document, [...path, "outline"], undefined);
+    // An "outline" that still applies puts its parameters back to their defaults.
+    const isOutlined = isSetWithin("outline") || scopeChain().some((other) => valueAt(document, [...other, "outline"]));
+    for (const name of Object.keys(objectOr(valueAt(document, [...path, "set"])))) {
+        const isSetOnce = inherited("set").filter((layer) => valueAt(layer, [name]) !== undefined).length === 1;
+        if (isSetOnce && !(isOutlined && state.facts.parameters[name]?.group === "Outline"))
             document = withValue(document, [...path, "set", name], undefined);
     }
-    if (!hasOtherPresets && inherited("outline").length === 1) document = withValue(document, [...path, "outline"], undefined);
     edit(document);
 }
 

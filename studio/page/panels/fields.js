@@ -38,7 +38,7 @@ function buildRow(field) {
         keysOf(track).length > 0 ? edit(withValue(state.document, ["timeline", track], undefined)) : set(undefined);
     const key = make("button", { ariaLabel: `Key ${label}`, title: "Add or remove a key at the playhead" });
     key.onclick = () => edit(keyAt(track) ? withKey(track, keyAt(track), undefined) : withKeyedValue(track, field.value));
-    const row = make("div", { className: "field" },
+    const row = make("div", { className: field.shared ? "field listed" : "field" },
         make("span", { title: field.help ?? label }, label),
         make("div", { className: "control" }, ...control.parts),
         make("div", { className: "actions" }, reset, key));
