@@ -81,6 +81,11 @@ private:
     /// The scene ends here, which frees its full-size images before the chip decodes its own.
     CompiledFrame compile_still(OutputFiles& outputs) const {
         const Scene scene = open_scene(outputs);
+        const std::shared_ptr<const Shot> shot = scene.at(scene.time());
+        const auto has_clips = [](const Instance& instance) { return !instance.model->clips.empty(); };
+        if (scene.time() != 0 && scene.duration() == 0 &&
+            std::any_of(shot->instances.begin(), shot->instances.end(), has_clips))
+            print_note("note: without --clip, the model is at rest at any --time; pica200 inspect lists its clips");
         return compile_frame(scene, scene.time());
     }
 

@@ -14,6 +14,12 @@ TEST_CASE("A rendered trace replays to the same file", "[cli][render]") {
     CHECK(read_image(folder / "a.png").width == 333);
 }
 
+TEST_CASE("A time without a clip gets a note", "[cli][render]") {
+    const ScratchFolder folder;
+    CHECK_THAT(run_in(folder, "pica200 render --time 1 -o a.png").err, has_text("without --clip"));
+    CHECK(run_in(folder, "pica200 render --time 1 --clip idle -o a.png").err.empty());
+}
+
 TEST_CASE("Options say the same as a scene file, from any folder and in any locale", "[cli][render]") {
     const ScratchFolder folder;
     folder.write("deep/scene.json", R"({"version": 1, "preset": ["cel", "outlines/hull"], "size": [96, 64],
