@@ -1,12 +1,8 @@
-#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include <csignal>
-#include <cstdlib>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
+#include "pica200/base/heap.h"
 #include "pica200/cli/commands.h"
 
 namespace {
@@ -21,25 +17,10 @@ void prepare_process() {
     setrlimit(RLIMIT_NOFILE, &files);
 }
 
-/// Faulting in small pages, again after each large block is freed, is a third of a short run.
-void prepare_heap() {
-#ifdef __GLIBC__
-    constexpr int kHeapBytes = 30 << 20;
-    constexpr std::size_t kHugePage = 2 << 20;
-    mallopt(M_MMAP_THRESHOLD, kHeapBytes + kHugePage);
-    mallopt(M_TRIM_THRESHOLD, 2 * kHeapBytes);
-    // Each thread's own heap reserves 64 MiB of addresses, which soon uses up a limit on them.
-    if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY) mallopt(M_ARENA_MAX, 1);
-    void* block = std::aligned_alloc(kHugePage, kHeapBytes - 2 * kHugePage);
-    madvise(block, kHeapBytes - 2 * kHugePage, MADV_HUGEPAGE);
-    std::free(block);
-#endif
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
-    prepare_heap();
+    pica200::prepare_heap();
     using namespace pica200::cli;
     prepare_process();
     Commands commands;

@@ -8,6 +8,10 @@ namespace pica200 {
 /// Triangle numbers in the order of submission, followed by a vector's worth of valid ones.
 struct TriangleList {
     std::vector<i32> numbers;
+    /// Of a triangle within one block, binning has found the covered pixels and the block's first fragment already.
+    /// For any other, `covered` is 0.
+    std::vector<i32> covered;
+    std::vector<i32> corners;
     u32 size = 0;
 };
 

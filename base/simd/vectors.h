@@ -147,6 +147,14 @@ HWY_INLINE u32 bits_of(IntMask mask) {
 #endif
 }
 
+HWY_INLINE u32 sign_bits(Ints value) {
+#if HWY_TARGET == HWY_AVX2
+    return static_cast<u32>(_mm256_movemask_ps(as_floats(value).raw));
+#else
+    return bits_of(value < ints(0));
+#endif
+}
+
 /// Bits beyond the last lane are ignored.
 HWY_INLINE IntMask mask_of(u32 bits) {
 #if HWY_TARGET == HWY_AVX3

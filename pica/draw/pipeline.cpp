@@ -108,7 +108,7 @@ void Pipeline::draw_elements() {
         without_counts = split_groups(indices, feed_.group_sizes);
         indices = {raw_bytes(without_counts), true};
     }
-    selection_.select_indexed(kernels_, indices, corners_for(indices.size()));
+    selection_.select_indexed(kernels_, indices, list.owner, corners_for(indices.size()));
     draw_from_arrays();
 }
 

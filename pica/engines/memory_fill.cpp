@@ -10,7 +10,7 @@ namespace pica200 {
 void run_memory_fill(const ExternalRegisters& registers, u32 unit, Machine& machine) {
     constexpr std::array<u32, 4> kValueBytes{2, 3, 4, 3};
     constexpr std::size_t kPatternBytes = 3072;  // a multiple of every value's size
-    constexpr std::size_t kBytesPerTask = 128 * kPatternBytes;
+    constexpr std::size_t kBytesPerTask = 32 * kPatternBytes;
     const u32 start = address_in(registers[io::kFillStart + unit]);
     const u32 end = address_in(registers[io::kFillEnd + unit]);
     ++machine.counters.fills;

@@ -30,6 +30,21 @@ HWY_INLINE Floats multiply(Floats a, Floats b) {
     return truncate(overflow(IfThenZeroElse(AndNot(Or(IsNaN(a), IsNaN(b)), IsNaN(product)), product)));
 }
 
+/// The same sum of products as `add` and `multiply` give, if it returns true; they are slower by a test for each step.
+template <u32 Terms, class TermAt>
+HWY_INLINE bool add_ordinary_terms(const TermAt& term_at, Floats& sum) {
+    sum = term_at(0);
+    Floats bound = Abs(sum);
+    sum = truncate(sum);
+#pragma GCC unroll 3
+    for (u32 index = 1; index < Terms; ++index) {
+        const Floats term = term_at(index);
+        bound += Abs(term);
+        sum = truncate(sum + truncate(term));
+    }
+    return AllTrue(kFloats, bound < floats(kBeyondFloat24 / 2));
+}
+
 /// There is no negative zero.
 HWY_INLINE Floats negate(Floats value) { return floats(0) - value; }
 

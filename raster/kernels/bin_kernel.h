@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pica200/raster/kernels.h"
-#include "pica200/raster/kernels/triangles_kernel.h"
+#include "pica200/raster/kernels/small_kernel.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pica200::HWY_NAMESPACE {
@@ -12,45 +12,76 @@ HWY_INLINE u32 facing_lanes(CullMode cull, Floats area) {
     return counter_clockwise | (cull == CullMode::Clockwise ? 0 : bits_of(for_ints(area < floats(0))));
 }
 
-HWY_INLINE void append_triangles(Ints numbers, u32 lanes, TriangleList& list) {
-    grow_for_vectors(list.numbers, list.size + kWidestVector);
-    store(compress(numbers, lanes), &list.numbers[list.size]);
-    list.size += count_bits(lanes);
+HWY_INLINE void append_triangles(Ints numbers, Ints covered, Ints corners, u32 lanes, TriangleList& list) {
+    const u32 size = list.size;
+    if (HWY_UNLIKELY(list.numbers.size() < size + 2 * kWidestVector)) {
+        for (std::vector<i32>* values : {&list.numbers, &list.covered, &list.corners})
+            grow_for_vectors(*values, size + kWidestVector);
+    }
+    store(compress(numbers, lanes), &list.numbers[size]);
+    store(compress(covered, lanes), &list.covered[size]);
+    store(compress(corners, lanes), &list.corners[size]);
+    list.size = size + count_bits(lanes);
 }
 
 /// `count` is small enough for each lane's sums to fit.
-inline BinSummary bin_triangles(const DrawJob& job, const Bands& bands, u32 first, u32 count,
+inline BinSummary bin_triangles(const DrawJob& job, const Bands& given, u32 first, u32 count,
                                 std::span<TriangleList> lists) {
     constexpr i32 kAboveAll = 1 << 30;
-    BinSummary summary;
+    const Bands bands = given;
+    const RasterState& state = job.plan.state.raster;
+    Ints lowest = ints(kAboveAll);
+    Ints highest = ints(-1);
     Ints box_pixels = ints(0);
     Ints box_sides = ints(0);
+    i32 band = 0;
     for (TriangleList& list : lists) list.size = 0;
     for (u32 i = 0; i < count; i += kLanes) {
         const SnappedTriangles triangles = load_triangles<3>(job.mesh, &job.mesh.corners[std::size_t{3} * (first + i)]);
         const PixelSpans columns = pixel_spans(triangles.x, bands.bounds.x);
         const PixelSpans rows = pixel_spans(triangles.y, bands.bounds.y);
-        const u32 kept = lanes_below(count, i) & bits_of((columns.length | rows.length) > ints(-1)) &
-                         facing_lanes(job.plan.state.raster.cull, doubled_area(triangles));
+        const Floats area = doubled_area(triangles);
+        const u32 kept =
+            lanes_below(count, i) & ~sign_bits(columns.length | rows.length) & facing_lanes(state.cull, area);
         if (kept == 0) continue;
 
         const Ints low = IfThenElse(mask_of(kept), rows.first, ints(kAboveAll));
         const Ints high = IfThenElse(mask_of(kept), rows.first + rows.length, ints(-1));
-        const PixelRange touched{least_lane(low), greatest_lane(high)};
-        for (i32 band = touched.first >> bands.height_log2; band <= touched.last >> bands.height_log2; ++band) {
-            const IntMask inside =
-                And(low<ints((band + 1) << bands.height_log2), high> ints((band << bands.height_log2) - 1));
-            append_triangles(Iota(kInts, static_cast<i32>(first + i)), bits_of(inside), lists[band]);
-        }
-        summary.rows = {std::min(summary.rows.first, touched.first), std::max(summary.rows.last, touched.last)};
+        lowest = Min(lowest, low);
+        highest = Max(highest, high);
         box_pixels += IfThenElseZero(mask_of(kept), (columns.length + ints(1)) * (rows.length + ints(1)));
         box_sides += IfThenElseZero(mask_of(kept), columns.length + rows.length);
+
+        const Ints numbers = Iota(kInts, static_cast<i32>(first + i));
+        const Ints low_bands = ShiftRightSame(low, bands.height_log2);
+        const Ints high_bands = ShiftRightSame(high, bands.height_log2);
+        // Neighbours in a mesh are mostly neighbours on the screen, so the band before is a good guess.
+        if ((kept & ~bits_of(And(low_bands == ints(band), high_bands == ints(band)))) != 0) {
+            const i32 last_band = greatest_lane(high_bands);
+            for (band = least_lane(low_bands); band <= last_band; ++band) {
+                append_triangles(numbers, ints(0), ints(0),
+                                 bits_of(And(low_bands<ints(band + 1), high_bands> ints(band - 1))), lists[band]);
+            }
+            band = last_band;
+            continue;
+        }
+        Ints covered = ints(0);
+        u32 listed = kept;
+        if ((kept & ~lanes_within(columns, rows, 4)) == 0 && state.scissor.mode != ScissorMode::KeepOutside) {
+            const SmallEdges edges(triangles, area, columns, rows);
+            if (HWY_LIKELY((edges.may_have_ties() & kept) == 0)) {
+                covered = edges.block<0, 0>(kept);
+                listed &= ~bits_of(covered == ints(0));
+            }
+        }
+        append_triangles(numbers, covered, first_fragments(columns, rows), listed, lists[band]);
     }
     for (TriangleList& list : lists) {
         if (list.size != 0) store(ints(0), &list.numbers[list.size]);
     }
+    BinSummary summary{
+        {least_lane(lowest), greatest_lane(highest)}, 0, static_cast<u32>(GetLane(SumOfLanes(kInts, box_sides)))};
     for (const i32 sum : spill(box_pixels)) summary.box_pixels += static_cast<u32>(sum);
-    summary.box_sides = static_cast<u32>(GetLane(SumOfLanes(kInts, box_sides)));
     return summary;
 }
 

@@ -79,6 +79,8 @@ public:
             if (buffer.bytes_per_pixel == 4) return store(values, reinterpret_cast<i32*>(buffer.pixels) + indices_[0]);
             return store_channel(values, reinterpret_cast<u16*>(buffer.pixels) + indices_[0]);
         }
+        if (lanes == kAllLanes && buffer.bytes_per_pixel == 4)
+            return write_each<4>(buffer.pixels, indices_, opaque(spill(values).data()));
         // The other lanes repeat a write of these, which is cheaper than a branch for each.
         const Ints writers = IfThenElse(mask_of(lanes), Iota(kInts, 0), words(lowest_bit(lanes)));
         const Spilled<i32> indices = spill(permute(load(indices_), writers));
