@@ -33,13 +33,15 @@ enum ClipPlane : u8 {
 inline constexpr u8 kUnusableVertex = 1 << kClipPlanes;
 
 /// What was seen while storing vertices.
-struct VertexSummary {
+struct alignas(64) VertexSummary {
     u32 outcodes = 0;
     bool negative_color = false;
+    bool has_perspective = false;  ///< some w is not 1
 
     void add(const VertexSummary& other) {
         outcodes |= other.outcodes;
         negative_color |= other.negative_color;
+        has_perspective |= other.has_perspective;
     }
 };
 

@@ -166,7 +166,7 @@ void Pipeline::draw(const VertexInputs& inputs) {
     summary.add(fragment_stage_.kernels().project_vertices(plan.state.raster, projected, mesh_));
     machine_.counters.triangles += mesh_.triangle_count;
     check_vertices(mesh_, summary, machine_.report);
-    fragment_stage_.draw(mesh_, summary.outcodes);
+    fragment_stage_.draw(mesh_, summary);
 }
 
 ShaderRun Pipeline::plan_run(ShaderStore& store, const ShaderSettings& settings, u64 mapped_outputs) const {
@@ -194,7 +194,7 @@ VertexSummary Pipeline::shade_into_mesh(const VertexInputs& inputs, const Output
             }
         }
         const VertexSummary found = fragment_stage_.kernels().store_vertices(raster, planes, first, count, mesh_);
-        if (found.outcodes != 0 || found.negative_color) summaries_[worker].add(found);
+        summaries_[worker].add(found);
     };
     report_shader_findings(vertex_stage_.shade(run, inputs, selection_, std::cref(store)), run, machine_.report);
     VertexSummary summary;

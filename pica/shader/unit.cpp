@@ -4,6 +4,9 @@
 
 #include <bit>
 #include <cfenv>
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
 
 #include "pica200/base/error.h"
 
@@ -13,12 +16,18 @@ namespace {
 constexpr u32 kMostShaderSteps = 1 << 20;
 constexpr std::size_t kMostEmitEvents = 8192;
 
+/// On x86 only the vector unit is switched, which takes half the time.
 class RoundingTowardsZero {
 public:
+#ifdef __SSE__
+    RoundingTowardsZero() { _MM_SET_ROUNDING_MODE(_MM_ROUND_TOWARD_ZERO); }
+    ~RoundingTowardsZero() { _MM_SET_ROUNDING_MODE(_MM_ROUND_NEAREST); }
+#else
     RoundingTowardsZero() { std::fesetround(FE_TOWARDZERO); }
+    ~RoundingTowardsZero() { std::fesetround(FE_TONEAREST); }
+#endif
     RoundingTowardsZero(const RoundingTowardsZero&) = delete;
     RoundingTowardsZero& operator=(const RoundingTowardsZero&) = delete;
-    ~RoundingTowardsZero() { std::fesetround(FE_TONEAREST); }
 };
 
 u32 last_lane(LaneMask lanes) { return static_cast<u32>(63 - std::countl_zero(lanes)); }

@@ -70,7 +70,11 @@ inline BinSummary bin_triangles(const DrawJob& job, const Bands& given, u32 firs
         if ((kept & ~lanes_within(columns, rows, 4)) == 0 && state.scissor.mode != ScissorMode::KeepOutside) {
             const SmallEdges edges(triangles, area, columns, rows);
             if (HWY_LIKELY((edges.may_have_ties() & kept) == 0)) {
-                covered = edges.block<0, 0>(kept);
+                const auto room = [](const PixelSpans& spans, PixelRange limits) PICA200_INLINE {
+                    return (spans.first - ints(limits.first + 1)) | (ints(limits.last - 4) - spans.first);
+                };
+                covered = edges.block<0, 0>(
+                    kept, (sign_bits(room(columns, bands.bounds.x) | room(rows, bands.bounds.y)) & kept) != 0);
                 listed &= ~bits_of(covered == ints(0));
             }
         }

@@ -96,15 +96,15 @@ HWY_INLINE u32 queue_binned_coverage(const DrawJob& job, const TriangleList& lis
 
 inline void cover_triangles(const DrawJob& job, const RasterBox& box, const TriangleList& list, Workspace& work) {
     SmallCoverage coverage{};
-    const u32* all_corners = job.mesh.corners.data();
+
     for (u32 i = 0; i < list.size && work.totals.fragments <= job.fragment_limit; i += kLanes) {
         i = queue_binned_coverage(job, list, i, work);
         if (i == list.size) return;
         const i32* numbers = &list.numbers[i];
-        alignas(64) std::array<u32, std::size_t{4} * kLanes> corners;
-        for (std::size_t lane = 0; lane < kLanes; ++lane)
-            std::memcpy(&corners[4 * lane], all_corners + 3 * static_cast<std::size_t>(numbers[lane]), 4 * sizeof(u32));
-        const SnappedTriangles triangles = load_triangles<4>(job.mesh, opaque(corners.data()));
+        alignas(64) std::array<std::array<u32, 4>, kLanes> corners;
+        stage_corners(job.mesh, numbers, kLanes, corners.data());
+        const SnappedTriangles triangles =
+            load_triangles<4>(job.mesh, opaque(reinterpret_cast<const u32*>(corners.data())));
         find_small_coverage(triangles, box, lanes_below(list.size, i), coverage);
         // In submission order: each run of small triangles, then the large one that ends it.
         for (u32 small = coverage.small, large = coverage.large;; large &= large - 1) {

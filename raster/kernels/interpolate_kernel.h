@@ -26,19 +26,19 @@ HWY_INLINE bool is_set_up(const FragmentBatch& batch, u32& triangle) {
     return batch.slots == 1 && before == triangle;
 }
 
-inline void set_up_geometry(const ShadedMesh& mesh, FragmentBatch& batch, TriangleTables& tables) {
+HWY_INLINE FourFloats load_corner(const std::vector<Row>& rows, const TriangleTables& tables, u32 slot, u32 k) {
+    return load_corner<4>(rows, reinterpret_cast<const u32*>(&tables.corners[slot]), k);
+}
+
+inline void set_up_geometry(const DrawJob& job, const FragmentBatch& batch, TriangleTables& tables) {
     if (is_set_up(batch, tables.geometry_of)) return;
-    std::fill_n(&batch.triangles[batch.slots], kLanes, 0);
+    stage_corners(job.mesh, batch.triangles.data(), batch.slots, tables.corners.data());
+    std::fill_n(&tables.corners[batch.slots], kLanes, std::array<u32, 4>{});
+    const std::vector<Row>& window = job.mesh.rows[kWindowRow];
     for (u32 slot = 0; slot < batch.slots; slot += kLanes) {
-        const FourFloats corners = load_rows([all = mesh.corners.data(), triangles = &batch.triangles[slot]](u32 lane)
-                                                 PICA200_INLINE { return all + std::size_t{3} * triangles[lane]; });
-        for (u32 k = 0; k < 3; ++k) store(as_ints(corners[k]), &tables.corners[k][slot]);
-    }
-    const Row* window = mesh.rows[kWindowRow].data();
-    for (u32 slot = 0; slot < batch.slots; slot += kLanes) {
-        const FourFloats a = load_rows_at(window, &tables.corners[0][slot]);
-        const FourFloats b = load_rows_at(window, &tables.corners[1][slot]);
-        const FourFloats c = load_rows_at(window, &tables.corners[2][slot]);
+        const FourFloats a = load_corner(window, tables, slot, 0);
+        const FourFloats b = load_corner(window, tables, slot, 1);
+        const FourFloats c = load_corner(window, tables, slot, 2);
         const Floats scale = floats(256) / doubled_area({{to_ints(a[0]), to_ints(b[0]), to_ints(c[0])},
                                                          {to_ints(a[1]), to_ints(b[1]), to_ints(c[1])}});
         store((a[0] - floats(128)) * floats(1.0F / 256), &tables.origin[0][slot]);
@@ -48,6 +48,7 @@ inline void set_up_geometry(const ShadedMesh& mesh, FragmentBatch& batch, Triang
         store((a[1] - b[1]) * scale, &tables.gradients[1][0][slot]);
         store((b[0] - a[0]) * scale, &tables.gradients[1][1][slot]);
         store_varying(a[2], b[2], c[2], tables.depth, slot);
+        if (!job.has_perspective) continue;
         store_varying(a[3], b[3], c[3], tables.inverse_w, slot);
         store(b[3], &tables.perspective[0][slot]);
         store(c[3], &tables.perspective[1][slot]);
@@ -67,11 +68,11 @@ inline void set_up_attributes(const DrawPlan& plan, const ShadedMesh& mesh, cons
     if (is_set_up(batch, tables.attributes_of)) return;
     for (u32 rows = plan.attribute_rows; rows != 0; rows &= rows - 1) {
         const u32 row = lowest_bit(rows);
-        const Row* values = mesh.rows[row].data();
+        const std::vector<Row>& values = mesh.rows[row];
         for (u32 slot = 0; slot < batch.slots; slot += kLanes) {
-            const FourFloats a = load_rows_at(values, &tables.corners[0][slot]);
-            FourFloats b = load_rows_at(values, &tables.corners[1][slot]);
-            FourFloats c = load_rows_at(values, &tables.corners[2][slot]);
+            const FourFloats a = load_corner(values, tables, slot, 0);
+            FourFloats b = load_corner(values, tables, slot, 1);
+            FourFloats c = load_corner(values, tables, slot, 2);
             if (row == kColorRow) {
                 for (u32 axis = 0; axis < 4; ++axis)
                     store_varying(a[axis] * floats(256), b[axis] * floats(256), c[axis] * floats(256),
@@ -79,7 +80,9 @@ inline void set_up_attributes(const DrawPlan& plan, const ShadedMesh& mesh, cons
                 continue;
             }
             if (row == kQuaternionRow) {
-                const IntMask uncut = load(&tables.corners[0][slot]) < words(corner_of(mesh.first_cut_vertex));
+                const Ints first_corners =
+                    as_ints(load_rows([&](u32 lane) PICA200_INLINE { return &tables.corners[slot + lane]; })[0]);
+                const IntMask uncut = first_corners < words(corner_of(mesh.first_cut_vertex));
                 align_quaternions(a, uncut, b);
                 align_quaternions(a, uncut, c);
             }
@@ -148,27 +151,30 @@ struct ScreenWeights {
     }
 };
 
-inline void find_depths(const DepthMap map, const Fragments fragments, Workspace& work) {
-    for_each_vector(fragments, [&](u32 i, const auto& by_slot) PICA200_INLINE {
-        const ScreenWeights weights(work.tables, by_slot, load(fragments.words + i));
-        Floats depth =
-            by_slot(work.tables.depth, weights.second, weights.third) * floats(map.scale) + floats(map.offset);
-        if (map.w_buffer) depth *= weights.w(work.tables, by_slot);
-        store(clamp(depth, 0, 1), &work.depth[i]);
-    });
-}
-
-inline void find_weights(SamplePoint point, const Fragments fragments, Workspace& work) {
+/// Finds the depths or the weights at one point, or both.
+template <bool Depths, bool Weights>
+void find_at_point(const DrawJob& job, SamplePoint point, const Fragments fragments, Workspace& work) {
     constexpr std::array<i32, kSamplePoints> kOffsets{0, 0, fragment_at(1, 0), fragment_at(0, 1)};
     const Ints kept_bits = ints(point == kAtFragment ? -1 : ~fragment_at(1, 1));
     const Ints offset = ints(kOffsets[point]);
+    const DepthMap map = job.plan.state.raster.depth_map;
+    const bool needs_w = job.has_perspective && (Weights || map.w_buffer);
     for_each_vector(fragments, [&](u32 i, const auto& by_slot) PICA200_INLINE {
-        const ScreenWeights weights(work.tables, by_slot, (load(fragments.words + i) & kept_bits) | offset);
-        const Floats w = weights.w(work.tables, by_slot);
-        const Floats second = weights.second * by_slot(work.tables.perspective[0]) * w;
-        const Floats third = weights.third * by_slot(work.tables.perspective[1]) * w;
-        store(second, &work.weights[point][0][i]);
-        store(third, &work.weights[point][1][i]);
+        ScreenWeights weights(work.tables, by_slot, (load(fragments.words + i) & kept_bits) | offset);
+        const Floats w = needs_w ? weights.w(work.tables, by_slot) : floats(1);
+        if constexpr (Depths) {
+            const Floats depth =
+                by_slot(work.tables.depth, weights.second, weights.third) * floats(map.scale) + floats(map.offset);
+            store(clamp(map.w_buffer ? depth * w : depth, 0, 1), &work.depth[i]);
+        }
+        if constexpr (Weights) {
+            if (needs_w) {
+                weights.second = weights.second * by_slot(work.tables.perspective[0]) * w;
+                weights.third = weights.third * by_slot(work.tables.perspective[1]) * w;
+            }
+            store(weights.second, &work.weights[point][0][i]);
+            store(weights.third, &work.weights[point][1][i]);
+        }
     });
 }
 

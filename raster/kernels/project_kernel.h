@@ -68,6 +68,7 @@ HWY_INLINE VertexSummary finish_vertices(const RasterState& state, u32 first, u3
                                          const LoadRow& load_row) {
     Ints outcodes = ints(0);
     u32 negative = 0;
+    u32 scaled = 0;
     for (u32 row = 0; row < kShadedRows; ++row) {
         if (!mesh.stores(row)) continue;
         Row* rows = mesh.rows[row].data() + first;
@@ -75,11 +76,12 @@ HWY_INLINE VertexSummary finish_vertices(const RasterState& state, u32 first, u3
             FourFloats value = load_row(row, i);
             if (row == kPositionRow)
                 outcodes |= IfThenElseZero(mask_of(lanes_below(count, i)), project(state, value, first + i, mesh));
+            if (row == kPositionRow) scaled |= ~bits_of(for_ints(value[3] == floats(1))) & lanes_below(count, i);
             if (row == kColorRow) negative |= limit_color(value) & lanes_below(count, i);
             store_rows(value, rows + i);
         }
     }
-    return {bits_of_any_lane(outcodes), negative != 0};
+    return {bits_of_any_lane(outcodes), negative != 0, scaled != 0};
 }
 
 inline VertexSummary store_vertices(const RasterState& state, const VertexPlanes& planes, u32 first, u32 count,

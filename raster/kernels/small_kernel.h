@@ -44,9 +44,10 @@ public:
 
     /// The 16 bits of a block, in memory order. Only `lanes` are right.
     template <i32 Column, i32 Row>
-    [[nodiscard]] HWY_INLINE Ints block(u32 lanes) const {
+    [[nodiscard]] HWY_INLINE Ints block(u32 lanes, bool may_be_cut = true) const {
         Ints covered = two_rows<Column, Row>();
         if ((bits_of(last_row_ > ints(Row + 1)) & lanes) != 0) covered |= hn::ShiftLeft<8>(two_rows<Column, Row + 2>());
+        if (!may_be_cut) return covered;
         // Edges alone would cover pixels that the box's limits have cut off.
         constexpr std::array<i32, 4> kColumnPixels{0x0505, 0x0A0A, 0x5050, 0xA0A0};
         constexpr std::array<i32, 4> kRowPixels{0x0033, 0x00CC, 0x3300, 0xCC00};

@@ -12,13 +12,25 @@ struct SnappedTriangles {
     std::array<Ints, 3> y;
 };
 
-/// `corners` has `Stride` words for each lane.
+/// The rows of corner `k` of a vector of triangles. `corners` has `Stride` words for each.
+template <u32 Stride>
+HWY_INLINE FourFloats load_corner(const std::vector<Row>& rows, const u32* corners, u32 k) {
+    return load_rows([=, bytes = reinterpret_cast<const u8*>(rows.data())](u32 lane)
+                         PICA200_INLINE { return bytes + corners[Stride * lane + k]; });
+}
+
+/// Copies the corners of some triangles to four words each, from where compilers load them without spilling.
+template <class Number>
+HWY_INLINE void stage_corners(const ShadedMesh& mesh, const Number* triangles, u32 count, std::array<u32, 4>* staged) {
+    const u32* corners = mesh.corners.data();
+#pragma GCC unroll 4
+    for (u32 i = 0; i < count; ++i)
+        std::memcpy(&staged[i], corners + 3 * static_cast<std::size_t>(triangles[i]), sizeof *staged);
+}
+
 template <u32 Stride>
 HWY_INLINE SnappedTriangles load_triangles(const ShadedMesh& mesh, const u32* corners) {
-    const auto* window = reinterpret_cast<const u8*>(mesh.rows[kWindowRow].data());
-    const auto corner = [=](u32 k) PICA200_INLINE {
-        return load_rows([=](u32 lane) PICA200_INLINE { return window + corners[Stride * lane + k]; });
-    };
+    const auto corner = [&](u32 k) PICA200_INLINE { return load_corner<Stride>(mesh.rows[kWindowRow], corners, k); };
     const FourFloats a = corner(0);
     const FourFloats b = corner(1);
     const FourFloats c = corner(2);
