@@ -35,8 +35,13 @@ template <CombinerOp Op>
 HWY_INLINE void run_step(const CombinerStep step, u32 count, CombinerPlanes& planes) {
     u16* result = planes[step.result / 4][step.result % 4].data();
     const auto plane = [&](u32 k, u32 i) PICA200_INLINE { return load(&step.inputs[k].in(planes)[i]); };
-    if (Op == CombinerOp::Modulate && (step.shift | step.inputs[0].flip | step.inputs[1].flip) == 0) {
-        for (u32 i = 0; i < count; i += kShortLanes) store(mul8(plane(0, i), plane(1, i)), result + i);
+    if ((step.shift | step.inputs[0].flip | step.inputs[1].flip | step.inputs[2].flip) == 0 &&
+        Op != CombinerOp::Dot3Rgb) {
+        constexpr bool kMayOverflow = Op != CombinerOp::Modulate && Op != CombinerOp::Interpolate;
+        for (u32 i = 0; i < count; i += kShortLanes) {
+            const Shorts value = apply_operation<Op>([&](u32 k) PICA200_INLINE { return plane(k, i); });
+            store(kMayOverflow ? Min(value, shorts(255)) : value, result + i);
+        }
         return;
     }
     const Shorts factor = shorts(static_cast<u16>(1U << step.shift));

@@ -12,6 +12,7 @@ struct Fragments {
     const i32* words;
     u32 count;
     bool one_triangle;
+    bool of_large_triangles = true;
 };
 
 HWY_INLINE void store_varying(Floats first, Floats second, Floats third, Varying& varying, u32 slot) {

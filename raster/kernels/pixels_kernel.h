@@ -34,7 +34,8 @@ inline void locate_pixels(const Framebuffer target, const Fragments fragments, P
                                                  : pixel_indices<3>(columns_of(at), rows, target.width);
         const u32 alive = lanes_below(fragments.count, i);
         PixelLayout layout = PixelLayout::Distinct;
-        if (AllTrue(kInts, indices - Iota(kInts, 0) == permute(indices, ints(0)))) {
+        // Among smaller triangles it happens too irregularly for the branch to pay.
+        if (fragments.of_large_triangles && AllTrue(kInts, indices - Iota(kInts, 0) == permute(indices, ints(0)))) {
             layout = PixelLayout::Consecutive;
         } else if (!fragments.one_triangle &&
                    has_equal_lanes(IfThenElse(mask_of(alive), indices, Iota(kInts, -static_cast<i32>(kLanes))))) {

@@ -21,22 +21,24 @@ public:
                           const PixelSpans& rows)
         : last_column_(columns.length), last_row_(rows.length) {
         const IntMask clockwise = for_ints(area < floats(0));
+        const bool any_clockwise = !AllFalse(kInts, clockwise);
+        const bool may_be_long = !AllTrue(kInts, columns.extent < ints(4 * 256));
         const Ints x = hn::ShiftLeft<8>(columns.first) + ints(128);
         const Ints y = hn::ShiftLeft<8>(rows.first) + ints(128);
 #pragma GCC unroll 3
         for (u32 k = 0; k < 3; ++k) {
             const auto run = [&](const std::array<Ints, 3>& at) PICA200_INLINE {
                 const Ints forwards = at[(k + 1) % 3] - at[k];
-                return IfThenElse(clockwise, Neg(forwards), forwards);
+                return any_clockwise ? IfThenElse(clockwise, Neg(forwards), forwards) : forwards;
             };
             const Ints dx = run(triangles.x);
             const Ints dy = run(triangles.y);
             // An edge owns its points if dy < 0, or dy = 0 and dx > 0.
-            const Ints bias = Not(BroadcastSignBit(hn::ShiftLeft<16>(dy) - dx));
+            const Ints bias = VecFromMask(kInts, hn::ShiftLeft<16>(dy) + ints(1) > dx);
             values_[k] = dx * (y - triangles.y[k]) - dy * (x - triangles.x[k]) + bias;
             along_x_[k] = hn::ShiftLeft<8>(Neg(dy));
             along_y_[k] = hn::ShiftLeft<8>(dx);
-            may_have_ties_ |= bits_of(((dx ^ dy) | (dx & ints(4 * 256 - 1))) == ints(0));
+            if (may_be_long) may_have_ties_ |= bits_of(((dx ^ dy) | (dx & ints(4 * 256 - 1))) == ints(0));
         }
     }
 
@@ -74,6 +76,7 @@ private:
         }
 #pragma GCC unroll 4
         for (u32 x = 0; x < 4; ++x) {
+            if (x == 3 && AllTrue(kInts, last_column_ < ints(Column + 3))) return outside ^ ints(0x5F);
             const Ints above = (at[0] + along_y_[0]) | (at[1] + along_y_[1]) | (at[2] + along_y_[2]);
             outside |= (BroadcastSignBit(at[0] | at[1] | at[2]) & words(1U << spread_bits(x))) |
                        (BroadcastSignBit(above) & words(4U << spread_bits(x)));
