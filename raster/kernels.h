@@ -23,8 +23,7 @@ struct Bands {
 
 struct BinSummary {
     PixelRange rows{1 << 30, -1};
-    u64 box_pixels = 0;
-    u64 box_sides = 0;
+    u64 box_sides = 0;  ///< the sum of the triangles' widths and heights, each less one
 };
 
 struct RasterKernels {

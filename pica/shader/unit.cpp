@@ -70,13 +70,15 @@ void ShaderUnit::run(const ShaderRun& run, u32 count) {
     }
 
     const RoundingTowardsZero rounding;
-    waiting_.assign(1, {{run.settings.entry_point % run.code_words, run.start.loop_counter}, all_lanes_});
-    while (!waiting_.empty()) {
-        choose_path();
+    waiting_.clear();
+    current_ = {{run.settings.entry_point % run.code_words, run.start.loop_counter}, all_lanes_};
+    while (true) {
         const u32 steps_before = current_.steps;
         while (step(current_)) {
         }
         findings.steps += u64{current_.steps - steps_before} * std::max(count, kWidestVector);
+        if (waiting_.empty()) break;
+        choose_path();
     }
     inputs_fed_ = 0;
     if (!run.emits) complete_outputs();

@@ -32,7 +32,7 @@ inline BinSummary bin_triangles(const DrawJob& job, const Bands& given, u32 firs
     const RasterState& state = job.plan.state.raster;
     Ints lowest = ints(kAboveAll);
     Ints highest = ints(-1);
-    Ints box_pixels = ints(0);
+
     Ints box_sides = ints(0);
     i32 band = 0;
     for (TriangleList& list : lists) list.size = 0;
@@ -49,7 +49,7 @@ inline BinSummary bin_triangles(const DrawJob& job, const Bands& given, u32 firs
         const Ints high = IfThenElse(mask_of(kept), rows.first + rows.length, ints(-1));
         lowest = Min(lowest, low);
         highest = Max(highest, high);
-        box_pixels += IfThenElseZero(mask_of(kept), (columns.length + ints(1)) * (rows.length + ints(1)));
+
         box_sides += IfThenElseZero(mask_of(kept), columns.length + rows.length);
 
         const Ints numbers = Iota(kInts, static_cast<i32>(first + i));
@@ -83,10 +83,7 @@ inline BinSummary bin_triangles(const DrawJob& job, const Bands& given, u32 firs
     for (TriangleList& list : lists) {
         if (list.size != 0) store(ints(0), &list.numbers[list.size]);
     }
-    BinSummary summary{
-        {least_lane(lowest), greatest_lane(highest)}, 0, static_cast<u32>(GetLane(SumOfLanes(kInts, box_sides)))};
-    for (const i32 sum : spill(box_pixels)) summary.box_pixels += static_cast<u32>(sum);
-    return summary;
+    return {{least_lane(lowest), greatest_lane(highest)}, static_cast<u32>(GetLane(SumOfLanes(kInts, box_sides)))};
 }
 
 }  // namespace pica200::HWY_NAMESPACE

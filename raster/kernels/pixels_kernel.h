@@ -1,6 +1,8 @@
 // Finding, reading and writing the pixels under a vector of fragments.
 #pragma once
 
+#include "pica200/base/tiling.h"
+#include "pica200/raster/block_order.h"
 #include "pica200/raster/kernels/interpolate_kernel.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -26,23 +28,44 @@ HWY_INLINE bool has_equal_lanes(Ints values) {
     return !AllFalse(kInts, equal);
 }
 
+/// Locates the 16 fragments from `i` on if they are one block of a buffer of 8x8 tiles, in the order of memory.
+HWY_INLINE bool locate_block(const Framebuffer& target, const i32* fragments, u32 i, PixelPlaces& places) {
+    const BlockOrder& order = kBlockOrders[target.top_row_first ? 1 : 0];
+    const i32 corner = fragments[i] & ~fragment_at(3, 3);
+    Ints differences = ints(0);
+    for (u32 first = 0; first < kBlockPixels; first += kLanes)
+        differences |= load(fragments + i + first) ^ load(&order.fragments[first]) ^ ints(corner);
+    if (!AllTrue(kInts, differences == ints(0))) return false;
+
+    const u32 x = bit_field(corner, 0, kFragmentRowShift);
+    const u32 y = bit_field(corner, kFragmentRowShift, kFragmentSlotShift - kFragmentRowShift);
+    const u32 index = tiled_index(x & ~3U, (target.top_row_first ? target.height - 4 - y : y) & ~3U, target.width);
+    for (u32 first = 0; first < kBlockPixels; first += kLanes) {
+        store(Iota(kInts, 0) + words(index + first), &places.indices[i + first]);
+        places.layouts[(i + first) / kLanes] = PixelLayout::Consecutive;
+        places.alive[(i + first) / kLanes] = kAllLanes;
+    }
+    return true;
+}
+
 inline void locate_pixels(const Framebuffer target, const Fragments fragments, PixelPlaces& places) {
+    // Among smaller triangles, whole blocks come too irregularly for the branch to pay.
+    const bool expects_blocks = fragments.of_large_triangles && target.height % 4 == 0 && !target.blocks_of_32;
     for (u32 i = 0; i < fragments.count; i += kLanes) {
+        while (expects_blocks && i + kBlockPixels <= fragments.count &&
+               locate_block(target, fragments.words, i, places))
+            i += kBlockPixels;
+        if (i == fragments.count) return;
         const Ints at = load(fragments.words + i);
         const Ints rows = target.top_row_first ? words(target.height - 1) - rows_of(at) : rows_of(at);
         const Ints indices = target.blocks_of_32 ? pixel_indices<5>(columns_of(at), rows, target.width)
                                                  : pixel_indices<3>(columns_of(at), rows, target.width);
         const u32 alive = lanes_below(fragments.count, i);
-        PixelLayout layout = PixelLayout::Distinct;
-        // Among smaller triangles it happens too irregularly for the branch to pay.
-        if (fragments.of_large_triangles && AllTrue(kInts, indices - Iota(kInts, 0) == permute(indices, ints(0)))) {
-            layout = PixelLayout::Consecutive;
-        } else if (!fragments.one_triangle &&
-                   has_equal_lanes(IfThenElse(mask_of(alive), indices, Iota(kInts, -static_cast<i32>(kLanes))))) {
-            layout = PixelLayout::Repeating;
-        }
+        const bool repeats =
+            !fragments.one_triangle &&
+            has_equal_lanes(IfThenElse(mask_of(alive), indices, Iota(kInts, -static_cast<i32>(kLanes))));
         store(indices, &places.indices[i]);
-        places.layouts[i / kLanes] = layout;
+        places.layouts[i / kLanes] = repeats ? PixelLayout::Repeating : PixelLayout::Distinct;
         places.alive[i / kLanes] = alive;
     }
 }
