@@ -33,16 +33,21 @@ HWY_INLINE Floats multiply(Floats a, Floats b) {
 /// The same sum of products as `add` and `multiply` give, if it returns true; they are slower by a test for each step.
 template <u32 Terms, class TermAt>
 HWY_INLINE bool add_ordinary_terms(const TermAt& term_at, Floats& sum) {
-    sum = term_at(0);
-    Floats bound = Abs(sum);
-    sum = truncate(sum);
-#pragma GCC unroll 3
-    for (u32 index = 1; index < Terms; ++index) {
+    // Sums of zeros and of terms in this range can neither overflow nor need flushing.
+    constexpr u32 kLeast = std::bit_cast<u32>(0x1p-45F);
+    constexpr float kBeyond = 0x1p61F;
+    const auto cut = [](Floats value) PICA200_INLINE { return as_floats(as_ints(value) & words(kFloat24Bits)); };
+    auto least = Set(kWords, ~0U);
+    Ints greatest = ints(0);
+#pragma GCC unroll 4
+    for (u32 index = 0; index < Terms; ++index) {
         const Floats term = term_at(index);
-        bound += Abs(term);
-        sum = truncate(sum + truncate(term));
+        least = Min(least, BitCast(kWords, as_ints(Abs(term)) - ints(1)));
+        greatest = Max(greatest, as_ints(Abs(term)));
+        sum = index == 0 ? cut(term) + floats(0) : cut(sum + cut(term));
     }
-    return AllTrue(kFloats, bound < floats(kBeyondFloat24 / 2));
+    return AllTrue(kInts,
+                   And(as_ints(hn::ShiftRight<1>(least)) > words(kLeast / 2), greatest < as_ints(floats(kBeyond))));
 }
 
 /// There is no negative zero.

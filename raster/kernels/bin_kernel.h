@@ -40,9 +40,9 @@ inline BinSummary bin_triangles(const DrawJob& job, const Bands& given, u32 firs
         const SnappedTriangles triangles = load_triangles<3>(job.mesh, &job.mesh.corners[std::size_t{3} * (first + i)]);
         const PixelSpans columns = pixel_spans(triangles.x, bands.bounds.x);
         const PixelSpans rows = pixel_spans(triangles.y, bands.bounds.y);
-        const Floats area = doubled_area(triangles);
+
         const u32 kept =
-            lanes_below(count, i) & ~sign_bits(columns.length | rows.length) & facing_lanes(state.cull, area);
+            lanes_below(count, i) & ~sign_bits(columns.length | rows.length) & facing_lanes(state.cull, triangles.area);
         if (kept == 0) continue;
 
         const Ints low = IfThenElse(mask_of(kept), rows.first, ints(kAboveAll));
@@ -68,7 +68,7 @@ inline BinSummary bin_triangles(const DrawJob& job, const Bands& given, u32 firs
         Ints covered = ints(0);
         u32 listed = kept;
         if ((kept & ~lanes_within(columns, rows, 4)) == 0 && state.scissor.mode != ScissorMode::KeepOutside) {
-            const SmallEdges edges(triangles, area, columns, rows);
+            const SmallEdges edges(triangles, columns, rows);
             if (HWY_LIKELY((edges.may_have_ties() & kept) == 0)) {
                 const auto room = [](const PixelSpans& spans, PixelRange limits) PICA200_INLINE {
                     return (spans.first - ints(limits.first + 1)) | (ints(limits.last - 4) - spans.first);

@@ -25,7 +25,7 @@ HWY_INLINE void find_small_coverage(const SnappedTriangles& triangles, const Ras
     coverage.small = coverage.large & lanes_within(columns, rows, 8);
     if (coverage.small == 0) return;
 
-    const SmallEdges edges(triangles, doubled_area(triangles), columns, rows);
+    const SmallEdges edges(triangles, columns, rows);
     const u32 small = coverage.small & ~edges.may_have_ties();
     const u32 wide = small & bits_of(columns.length > ints(3));
     const u32 tall = small & bits_of(rows.length > ints(3));

@@ -40,8 +40,7 @@ inline void set_up_geometry(const DrawJob& job, const FragmentBatch& batch, Tria
         const FourFloats a = load_corner(window, tables, slot, 0);
         const FourFloats b = load_corner(window, tables, slot, 1);
         const FourFloats c = load_corner(window, tables, slot, 2);
-        const Floats scale = floats(256) / doubled_area({{to_ints(a[0]), to_ints(b[0]), to_ints(c[0])},
-                                                         {to_ints(a[1]), to_ints(b[1]), to_ints(c[1])}});
+        const Floats scale = floats(256) / doubled_area(a, b, c);
         store((a[0] - floats(128)) * floats(1.0F / 256), &tables.origin[0][slot]);
         store((a[1] - floats(128)) * floats(1.0F / 256), &tables.origin[1][slot]);
         store((c[1] - a[1]) * scale, &tables.gradients[0][0][slot]);

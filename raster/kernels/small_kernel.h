@@ -17,10 +17,9 @@ HWY_INLINE u32 lanes_within(const PixelSpans& columns, const PixelSpans& rows, i
 /// The edge functions from the first pixel of each box. The rules are those of Edge, without its diagonal ties.
 class SmallEdges {
 public:
-    HWY_INLINE SmallEdges(const SnappedTriangles& triangles, Floats area, const PixelSpans& columns,
-                          const PixelSpans& rows)
+    HWY_INLINE SmallEdges(const SnappedTriangles& triangles, const PixelSpans& columns, const PixelSpans& rows)
         : last_column_(columns.length), last_row_(rows.length) {
-        const IntMask clockwise = for_ints(area < floats(0));
+        const IntMask clockwise = for_ints(triangles.area < floats(0));
         const bool any_clockwise = !AllFalse(kInts, clockwise);
         const bool may_be_long = !AllTrue(kInts, columns.extent < ints(4 * 256));
         const Ints x = hn::ShiftLeft<8>(columns.first) + ints(128);

@@ -10,7 +10,21 @@ namespace pica200::HWY_NAMESPACE {
 struct SnappedTriangles {
     std::array<Ints, 3> x;
     std::array<Ints, 3> y;
+    Floats area;  ///< doubled
 };
+
+/// From three window rows; positive for counter-clockwise.
+HWY_INLINE Floats doubled_area(const FourFloats& a, const FourFloats& b, const FourFloats& c) {
+    const Floats x1 = b[0] - a[0];
+    const Floats y1 = b[1] - a[1];
+    const Floats x2 = c[0] - a[0];
+    const Floats y2 = c[1] - a[1];
+    const Floats estimate = x1 * y2 - y1 * x2;
+    if (AllTrue(kFloats, Abs(x1 * y2) + Abs(y1 * x2) < floats(0x1p24F))) return estimate;  // then it is exact
+    // Where the terms cancel, their difference modulo 2^32 is the exact value.
+    return IfThenElse(Abs(estimate) < floats(0x1p30F), to_floats(to_ints(x1) * to_ints(y2) - to_ints(y1) * to_ints(x2)),
+                      estimate);
+}
 
 /// The rows of corner `k` of a vector of triangles. `corners` has `Stride` words for each.
 template <u32 Stride>
@@ -34,17 +48,9 @@ HWY_INLINE SnappedTriangles load_triangles(const ShadedMesh& mesh, const u32* co
     const FourFloats a = corner(0);
     const FourFloats b = corner(1);
     const FourFloats c = corner(2);
-    return {{to_ints(a[0]), to_ints(b[0]), to_ints(c[0])}, {to_ints(a[1]), to_ints(b[1]), to_ints(c[1])}};
-}
-
-/// Positive for counter-clockwise. Where the terms cancel, their product modulo 2^32 is the exact value.
-HWY_INLINE Floats doubled_area(const SnappedTriangles& triangles) {
-    const Ints x1 = triangles.x[1] - triangles.x[0];
-    const Ints y1 = triangles.y[1] - triangles.y[0];
-    const Ints x2 = triangles.x[2] - triangles.x[0];
-    const Ints y2 = triangles.y[2] - triangles.y[0];
-    const Floats estimate = to_floats(x1) * to_floats(y2) - to_floats(y1) * to_floats(x2);
-    return IfThenElse(Abs(estimate) < floats(0x1p30F), to_floats(x1 * y2 - y1 * x2), estimate);
+    return {{to_ints(a[0]), to_ints(b[0]), to_ints(c[0])},
+            {to_ints(a[1]), to_ints(b[1]), to_ints(c[1])},
+            doubled_area(a, b, c)};
 }
 
 /// The pixel centres between the extremes of one coordinate.
