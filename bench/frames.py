@@ -38,23 +38,24 @@ def require_same_picture(ours: Path, peers: Path, name: str) -> None:
         raise SystemExit(f"{name}: the two pictures differ by {difference:.1f} of 255 where something is drawn")
 
 
-def measure(setup: Setup, isas: Sequence[str], rounds: int) -> list[Result]:
+def measure(setup: Setup, isas: Sequence[str], passes: int) -> list[Result]:
+    """Each pass goes through all the workloads, so that a busy spell on the machine cannot spoil all runs of one."""
     peers = {threads: setup.peer(threads) for threads in THREADS}
     chips = {(isa, threads): setup.chip(isa, threads) for isa, threads in product(isas, THREADS)}
     ours, theirs = setup.scratch / "chip.rgba", setup.scratch / "peer.rgba"
-    results = []
-    for workload, size in product(WORKLOADS, SIZES):
-        found = [Result(workload, size, threads, isa, float("inf"), float("inf")) for isa, threads in chips]
-        for _, threads in product(range(rounds), THREADS):
+    results = [Result(workload, size, threads, isa, float("inf"), float("inf"))
+               for workload, size, (isa, threads) in product(WORKLOADS, SIZES, chips)]
+    for number, workload, size in product(range(passes), WORKLOADS, SIZES):
+        for _, threads in product(range(2), THREADS):
             peer_ms = peers[threads].time(workload, size, 0.08)
-            for result in found:
-                if result.threads == threads:
+            for result in results:
+                if (result.workload, result.size, result.threads) == (workload, size, threads):
                     result.ms = min(result.ms, chips[result.isa, threads].time(workload, size, 0.08))
                     result.peer_ms = min(result.peer_ms, peer_ms)
-        peers[1].time(workload, size, 0, theirs)
-        chips[isas[0], 1].time(workload, size, 0, ours)
-        require_same_picture(ours, theirs, f"{workload} at {size}")
-        results += found
+        if number == 0:
+            peers[1].time(workload, size, 0, theirs)
+            chips[isas[0], 1].time(workload, size, 0, ours)
+            require_same_picture(ours, theirs, f"{workload} at {size}")
     return results
 
 

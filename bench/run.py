@@ -38,7 +38,7 @@ def main() -> None:
         setup = Setup(options.build.resolve(), Path(scratch), models)
         if "frames" in sections:
             isas = setup.run([setup.tool("chip"), "isas"]).split()[:1 if options.quick else None]
-            results = frames.measure(setup, isas, 3 if options.quick else 6)
+            results = frames.measure(setup, isas, 2 if options.quick else 6)
             frames.report(results, isas)
             if options.json:
                 options.json.write_text(json.dumps([dataclasses.asdict(result) for result in results], indent=1) + "\n")

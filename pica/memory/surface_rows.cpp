@@ -47,10 +47,23 @@ void read_pixels(const Surface surface, const u8* __restrict bytes, u32 row, u32
 template <ColorFormat Format>
 void write_pixels(const Surface surface, u8* __restrict bytes, u32 row, const u32* __restrict colors,
                   std::size_t columns) {
+    if (Format == ColorFormat::Rgb8 && surface.tile_side == 0 && columns % 4 == 0) {
+        // What a screen takes: four pixels fill 12 bytes.
+        u8* to = bytes + std::size_t{3} * row * surface.width;
+        for (std::size_t x = 0; x < columns; x += 4, to += 12) {
+            const u64 low = colors[x] >> 8 | u64{colors[x + 1] >> 8} << 24 | u64{colors[x + 2] >> 8} << 48;
+            const u32 high = colors[x + 2] >> 24 | (colors[x + 3] & ~0xFFU);
+            std::memcpy(to, &low, sizeof low);
+            std::memcpy(to + sizeof low, &high, sizeof high);
+        }
+        return;
+    }
     for_each_in_row(surface, row, columns, [=](std::size_t x, std::size_t index) {
         constexpr u32 kBytes = bytes_per_pixel(Format);
-        const u32 value = kBytes > 2 ? colors[x] >> (32 - 8 * kBytes)
-                                     : pack_pixel(Format, unpack_pixel(ColorFormat::Rgba8, colors[x]));
+        constexpr std::array<ChannelBits, 4> kLayout = channel_layout(Format);
+        const auto channel = [&](u32 number) { return kLayout[number].narrowed(colors[x] >> (24 - 8 * number) & 255); };
+        const u32 value =
+            kBytes > 2 ? colors[x] >> (32 - 8 * kBytes) : channel(0) | channel(1) | channel(2) | channel(3);
         std::memcpy(bytes + kBytes * index, &value, kBytes);
     });
 }
