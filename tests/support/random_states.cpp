@@ -50,16 +50,7 @@ void use_random_shader(Rig& rig, Dice& dice) {
         if (operation < 10) code += ", " + temporary();
         code += slot == 3 ? "\n.else\n" : slot == 7 ? "\n.end\n" : "\n";
     }
-    rig.use_shader(R"(.out clip position
-        .out tint color
-        .out - texcoord0 o2.xy
-        .out - texcoord0w o2.z
-        .out - texcoord1 o3.xy
-        .out - texcoord2 o3.zw
-        .out - normalquat o4
-        .out - view o5.xyz
-        .proc main
-        )" + code + "mov clip, v0\nmov tint, r0\nmov o2.xyz, r1\nmov o3, r2\nmov o4, r3\nmov o5.xyz, v5\nend\n.end");
+    rig.use_shader(rig_shader(code + "mov tint, r0\nmov o2.xyz, r1\nmov o3, r2\nmov o4, r3"));
     std::array<float, 32> uniforms{};
     for (float& value : uniforms) value = dice.between(-2, 2);
     rig.set_floats(ShaderStage::Vertex, 0, uniforms);

@@ -6,9 +6,9 @@
 #include "pica200/pica/language/assembler.h"
 
 namespace pica200::test {
-namespace {
 
-constexpr const char* kPassThroughShader = R"(
+std::string rig_shader(const std::string& code) {
+    return R"(
 .out clip position
 .out tint color
 .out - texcoord0 o2.xy
@@ -18,17 +18,8 @@ constexpr const char* kPassThroughShader = R"(
 .out - normalquat o4
 .out - view o5.xyz
 .proc main
-    mov clip, v0
-    mov tint, v1
-    mov o2.xyz, v2
-    mov o3, v3
-    mov o4, v4
-    mov o5.xyz, v5
-    end
-.end
-)";
-
-}  // namespace
+)" + code + "\nmov clip, v0\nmov o5.xyz, v5\nend\n.end";
+}
 
 RigVertex colored(Rgba8 color) {
     RigVertex vertex;
@@ -42,7 +33,7 @@ Rig::Rig(u32 width, u32 height, ColorFormat format) : target(allocate_target(wid
     merger.depth = {.enabled = false, .write = false};
     clear_color(target, {});
     clear_depth(target);
-    use_shader(kPassThroughShader);
+    use_shader(rig_shader("mov tint, v1\nmov o2.xyz, v2\nmov o3, v3\nmov o4, v4"));
 }
 
 void Rig::use_shader(const std::string& vertex_text, const std::string& geometry_text) {

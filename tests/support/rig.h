@@ -80,6 +80,9 @@ private:
     std::optional<Gpu> gpu_;
 };
 
+/// Maps every output. `code` writes the colour (tint), the coordinates (o2.xyz and o3) and the quaternion (o4).
+std::string rig_shader(const std::string& code);
+
 /// A vertex that gives exactly this colour.
 RigVertex colored(Rgba8 color);
 
