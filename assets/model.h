@@ -167,6 +167,13 @@ struct Variant {
     std::vector<u32> hidden_parts{};
 };
 
+/// A guess or an omission that changes the picture, so whoever draws the model is told.
+struct ImportRemark {
+    std::string rule;  ///< its name among the findings of `check`, such as "texture-namesake"
+    std::string cause;
+    std::string remedy;
+};
+
 /// What the import had to leave out or put right.
 struct ImportNotes {
     std::size_t points_and_lines = 0;
@@ -177,6 +184,7 @@ struct ImportNotes {
     std::size_t unnormalised_vertices = 0;
     std::size_t meshes_without_normals = 0;
     std::vector<std::string> missing_textures;  ///< replaced by stand-ins, as asked
+    std::vector<ImportRemark> remarks;
 };
 
 struct Model {
