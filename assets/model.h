@@ -7,8 +7,10 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/mat3x2.hpp>
+#include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -19,6 +21,7 @@
 #include <vector>
 
 #include "pica200/assets/lazy_image.h"
+#include "pica200/base/bytes.h"
 
 namespace pica200 {
 
@@ -68,6 +71,7 @@ struct Material {
     bool double_sided = false;
     std::vector<Expression> expressions{};
     std::optional<u32> seamless_with{};  ///< the material whose outline ID it shares, so that no line parts them
+    bool unlit = false;                  ///< shows its colour as it is, whatever the light
 
     Map& map(MapRole role) { return maps[static_cast<std::size_t>(role)]; }
     [[nodiscard]] const Map& map(MapRole role) const { return maps[static_cast<std::size_t>(role)]; }
@@ -114,6 +118,8 @@ struct Mesh {
     std::vector<Bone> bones;    ///< at least one: a rigid mesh follows the first
     std::vector<SkinWeights> skin;
     std::vector<MorphTarget> morphs;
+    u32 piece = 0;              ///< its number among those that the file has on its node
+    glm::mat3 placement{1.0F};  ///< how it was turned and stretched from the file's vertices, apart from its size
 };
 
 /// What a user can name and hide.
@@ -187,6 +193,12 @@ struct ImportNotes {
     std::vector<ImportRemark> remarks;
 };
 
+/// An image as it is encoded, in the model's file or beside it.
+struct ImageFile {
+    SharedImage image;
+    std::function<SharedBytes()> read;
+};
+
 struct Model {
     std::string name;      ///< the path or built-in name, for messages
     double file_size = 1;  ///< the longest side before it was scaled to 1: in metres, if the file says its unit
@@ -197,6 +209,8 @@ struct Model {
     std::vector<Clip> clips;
     std::vector<Variant> variants;
     ImportNotes notes;
+    std::string copyright;
+    std::vector<ImageFile> image_files;  ///< so that the model can be saved without encoding them again
 };
 
 }  // namespace pica200

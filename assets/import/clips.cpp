@@ -1,108 +1,23 @@
-#include <assimp/scene.h>
-
 #include <algorithm>
 #include <set>
+#include <span>
 
-#include "pica200/assets/import/conversions.h"
 #include "pica200/assets/import/file_names.h"
-#include "pica200/assets/import/source.h"
+#include "pica200/assets/import/raw_model.h"
 
 namespace pica200 {
 namespace {
 
-constexpr double kDefaultTicksPerSecond = 25;
-
-class ClipReader {
-public:
-    ClipReader(const aiAnimation& animation, const NodeIndex& nodes, const Model& model)
-        : animation_(animation),
-          nodes_(nodes),
-          model_(model),
-          ticks_per_second_(animation.mTicksPerSecond > 0 ? animation.mTicksPerSecond : kDefaultTicksPerSecond) {}
-
-    Clip read() {
-        clip_.name = animation_.mName.C_Str();
-        for (const aiNodeAnim* channel : items_of(animation_.mChannels, animation_.mNumChannels))
-            add_node_track(*channel);
-        for (const aiMeshMorphAnim* channel : items_of(animation_.mMorphMeshChannels, animation_.mNumMorphMeshChannels))
-            add_morph_track(*channel);
-        return std::move(clip_);
-    }
-
-private:
-    /// Leaves out keys that are not in order of time.
-    template <class Key, class Convert>
-    auto read_keys(const Key* first, unsigned count, Convert convert) {
-        Keys<decltype(convert(*first))> keys;
-        keys.times.reserve(count);
-        keys.values.reserve(count);
-        for (const Key& key : items_of(first, count)) {
-            const auto time = static_cast<float>(key.mTime / ticks_per_second_);
-            if (!std::isfinite(time) || (!keys.times.empty() && time <= keys.times.back())) continue;
-            keys.times.push_back(time);
-            keys.values.push_back(convert(key));
-            clip_.duration = std::max(clip_.duration, time);
-        }
-        return keys;
-    }
-
-    void add_node_track(const aiNodeAnim& channel) {
-        const auto named = nodes_.by_name.find(channel.mNodeName.C_Str());
-        if (named == nodes_.by_name.end()) return;
-        // Channels with one name go to the nodes of that name in turn.
-        const auto node = std::find_if(named->second.begin(), named->second.end(),
-                                       [&](u32 candidate) { return animated_.insert(candidate).second; });
-        if (node == named->second.end()) return;
-        const auto vector = [](const aiVectorKey& key) { return to_vec3(key.mValue); };
-        const auto rotation = [](const aiQuatKey& key) {
-            return glm::normalize(glm::quat(key.mValue.w, key.mValue.x, key.mValue.y, key.mValue.z));
-        };
-        clip_.nodes.push_back({.node = *node,
-                               .translation = read_keys(channel.mPositionKeys, channel.mNumPositionKeys, vector),
-                               .rotation = read_keys(channel.mRotationKeys, channel.mNumRotationKeys, rotation),
-                               .scale = read_keys(channel.mScalingKeys, channel.mNumScalingKeys, vector)});
-    }
-
-    void add_morph_track(const aiMeshMorphAnim& channel) {
-        const std::string full_name = as_utf8(channel.mName.C_Str());
-        const std::string name = full_name.substr(0, full_name.rfind('*'));  // FBX appends the mesh's number
-        const auto part = std::find_if(model_.parts.begin(), model_.parts.end(), [&](const Part& candidate) {
-            return !candidate.morph_weights.empty() && model_.nodes[candidate.node].name == name;
-        });
-        if (part == model_.parts.end()) return;
-        std::vector<float> weights = part->morph_weights;  // a key names only the targets that it changes
-        const auto next_weights = [&](const aiMeshMorphKey& key) {
-            for (unsigned i = 0; i < key.mNumValuesAndWeights; ++i)
-                if (key.mValues[i] < weights.size()) weights[key.mValues[i]] = static_cast<float>(key.mWeights[i]);
-            return weights;
-        };
-        MorphTrack track{static_cast<u32>(part - model_.parts.begin()),
-                         read_keys(channel.mKeys, channel.mNumKeys, next_weights)};
-        if (!track.weights.times.empty()) clip_.morphs.push_back(std::move(track));
-    }
-
-    const aiAnimation& animation_;
-    const NodeIndex& nodes_;
-    const Model& model_;
-    double ticks_per_second_;
-    std::set<u32> animated_;
-    Clip clip_;
-};
-
-/// Points a glTF clip's tracks at the model's nodes and parts, and drops those that move nothing in the scene.
-Clip renumbered_clip(Clip from, const NodeIndex& nodes, const Model& model) {
-    Clip clip{.name = std::move(from.name), .duration = from.duration};
-    for (NodeTrack& track : from.nodes) {
-        const std::optional<u32> node = nodes.numbered(track.node);
-        if (node) clip.nodes.emplace_back(std::move(track)).node = *node;
-    }
-    for (MorphTrack& track : from.morphs) {
-        const auto part = std::ranges::find(model.parts, nodes.numbered(track.part).value_or(0), &Part::node);
-        if (part == model.parts.end()) continue;
+/// Points the tracks at parts instead of nodes, with a weight for each target. Drops those that have nothing to move.
+void point_at_parts(std::vector<MorphTrack>& tracks, const std::vector<const Part*>& part_on_node, const Model& model) {
+    std::erase_if(tracks, [&](const MorphTrack& track) {
+        return part_on_node[track.part] == nullptr || track.weights.times.empty();
+    });
+    for (MorphTrack& track : tracks) {
+        const Part* part = part_on_node[track.part];
+        track.part = static_cast<u32>(part - model.parts.data());
         for (std::vector<float>& weights : track.weights.values) weights.resize(part->morph_weights.size());
-        clip.morphs.push_back({static_cast<u32>(part - model.parts.begin()), std::move(track.weights)});
     }
-    return clip;
 }
 
 /// Older exporters write one motion as an animation for each joint.
@@ -116,12 +31,10 @@ bool are_one_motion(const std::vector<Clip>& clips) {
 
 }  // namespace
 
-void import_clips(Source& source, const NodeIndex& nodes, Model& model) {
-    std::vector<Clip> clips;
-    if (source.gltf)
-        for (Clip& clip : source.gltf->clips) clips.push_back(renumbered_clip(std::move(clip), nodes, model));
-    for (const aiAnimation* animation : items_of(source.scene->mAnimations, source.scene->mNumAnimations))
-        clips.push_back(ClipReader(*animation, nodes, model).read());
+void add_clips(std::vector<Clip> clips, Model& model) {
+    std::vector<const Part*> part_on_node(model.nodes.size());
+    for (const Part& part : model.parts) part_on_node[part.node] = &part;
+    for (Clip& clip : clips) point_at_parts(clip.morphs, part_on_node, model);
     std::erase_if(clips, [](const Clip& clip) { return clip.nodes.empty() && clip.morphs.empty(); });
     if (are_one_motion(clips)) {
         for (Clip& piece : std::span(clips).subspan(1)) {

@@ -1,10 +1,9 @@
-#include <assimp/scene.h>
-
 #include <algorithm>
+#include <cmath>
 
-#include "pica200/assets/import/conversions.h"
 #include "pica200/assets/import/file_names.h"
 #include "pica200/assets/import/meshes.h"
+#include "pica200/assets/import/refusals.h"
 #include "pica200/assets/mesh/geometry.h"
 #include "pica200/assets/model_space.h"
 #include "pica200/assets/pose.h"
@@ -13,63 +12,21 @@
 namespace pica200 {
 namespace {
 
-/// A mesh on a node. A mesh that several nodes share is imported once for each.
-struct MeshInstance {
-    u32 node;
-    const aiMesh* mesh;
-    std::vector<Bone> bones;  ///< the skin's, and then the node itself
-};
-
-std::size_t shared_ancestors(const Model& model, int a, int b) {
-    while (a != b) a > b ? a = model.nodes[a].parent : b = model.nodes[b].parent;
-    std::size_t count = 0;
-    for (; a >= 0; a = model.nodes[a].parent) ++count;
-    return count;
-}
-
-/// Assimp knows a bone only by name. Among namesakes, a bare node is likelier than a mesh, and then the nearest.
-u32 bone_node(const Model& model, const NodeIndex& nodes, const aiBone& bone, u32 mesh_node) {
-    const auto named = nodes.by_name.find(bone.mName.C_Str());
-    if (named == nodes.by_name.end()) return mesh_node;
-    const auto rank = [&](u32 node) {
-        return std::pair(nodes.sources[node]->mNumMeshes == 0,
-                         shared_ancestors(model, static_cast<int>(node), static_cast<int>(mesh_node)));
-    };
-    return *std::max_element(named->second.begin(), named->second.end(),
-                             [&](u32 a, u32 b) { return rank(a) < rank(b); });
-}
-
-std::vector<MeshInstance> mesh_instances(const Source& source, const NodeIndex& nodes, const Model& model) {
-    std::vector<MeshInstance> instances;
-    std::size_t triangles = 0;
-    for (u32 node = 1; node < nodes.sources.size(); ++node) {
-        for (const unsigned index : items_of(nodes.sources[node]->mMeshes, nodes.sources[node]->mNumMeshes)) {
-            const aiMesh* mesh = source.scene->mMeshes[index];
-            require_few_triangles(triangles += mesh->mNumFaces);
-            MeshInstance instance{node, mesh, {}};
-            for (const aiBone* bone : items_of(mesh->mBones, mesh->mNumBones))
-                instance.bones.push_back({bone_node(model, nodes, *bone, node), to_glm(bone->mOffsetMatrix)});
-            instance.bones.push_back({.node = node});
-            instances.push_back(std::move(instance));
-        }
-    }
-    return instances;
-}
-
 /// Where the rest pose puts the mesh: exactly if it is rigid, and as its busiest bone does if it is skinned.
 glm::dmat4 rest_matrix(const MeshInstance& instance, const Pose& rest) {
-    const auto skin = items_of(instance.mesh->mBones, instance.mesh->mNumBones);
-    const auto busiest = std::max_element(
-        skin.begin(), skin.end(), [](const aiBone* a, const aiBone* b) { return a->mNumWeights < b->mNumWeights; });
-    const Bone& bone = instance.bones[busiest - skin.begin()];
+    if (instance.skin.empty()) return rest.nodes[instance.node];
+    std::vector<std::size_t> uses(instance.skin.size());
+    for (const RawWeight& weight : instance.mesh->weights)
+        if (weight.bone < uses.size()) ++uses[weight.bone];
+    const Bone& bone = instance.skin[std::ranges::max_element(uses) - uses.begin()];
     return rest.nodes[bone.node] * bone.inverse_bind;
 }
 
-void add_to_box(const aiMesh& mesh, const glm::dmat4& matrix, glm::dvec3& low, glm::dvec3& high) {
-    for (const aiFace& face : items_of(mesh.mFaces, mesh.mNumFaces)) {
-        for (const unsigned index : items_of(face.mIndices, face.mNumIndices == 3 ? 3 : 0)) {
-            if (index >= mesh.mNumVertices || mesh.mVertices == nullptr) continue;
-            const glm::dvec3 point = matrix * glm::dvec4(to_vec3(mesh.mVertices[index]), 1);
+void add_to_box(const RawMesh& mesh, const glm::dmat4& matrix, glm::dvec3& low, glm::dvec3& high) {
+    for (const Triangle& triangle : mesh.triangles) {
+        for (const u32 index : triangle) {
+            if (index >= mesh.positions.size()) continue;
+            const glm::dvec3 point = matrix * glm::dvec4(mesh.positions[index], 1);
             if (!std::isfinite(point.x + point.y + point.z)) continue;
             low = glm::min(low, point);
             high = glm::max(high, point);
@@ -98,12 +55,12 @@ bool is_invertible(const glm::dmat4& matrix) {
     return std::abs(glm::determinant(axes)) > kFlattest * longest * longest * longest;
 }
 
-Mesh placed_mesh(const Source& source, const MeshInstance& instance, const MaterialUse& use, const Pose& rest,
-                 ImportNotes& notes) {
+Mesh bound_mesh(const MeshInstance& instance, const Pose& rest, ImportNotes& notes) {
     const glm::dmat4 at_rest = rest_matrix(instance, rest);
     const glm::dmat4 placement = is_invertible(at_rest) ? at_rest : glm::dmat4(1);
-    Mesh mesh = import_mesh(source, *instance.mesh, use, placement, notes);
-    mesh.bones = instance.bones;
+    Mesh mesh = placed_mesh(instance, placement, notes);
+    mesh.bones = instance.skin;
+    mesh.bones.push_back({.node = instance.node});
     const glm::dmat4 unplacement = glm::inverse(placement);
     for (Bone& bone : mesh.bones) bone.inverse_bind = bone.inverse_bind * unplacement;
     // Vertices without weights stay with the rest of their mesh.
@@ -119,31 +76,24 @@ bool has_area(const Part& part) {
     return false;
 }
 
-std::string part_name(const Model& model, const MeshInstance& instance) {
-    const std::string& node = model.nodes[instance.node].name;
-    const bool made_up = node.empty() || node.starts_with('<');
-    if (!made_up) return node;
-    const std::string mesh = instance.mesh->mName.C_Str();
-    return mesh.empty() || mesh.starts_with("meshes[") ? "part" : mesh;
-}
-
 }  // namespace
 
-void import_parts(const Source& source, const NodeIndex& nodes, const std::vector<MaterialUse>& uses, Model& model) {
-    const std::vector<MeshInstance> instances = mesh_instances(source, nodes, model);
+void add_parts(const std::vector<MeshInstance>& instances, Model& model) {
     scale_to_model_space(instances, model);
     const Pose rest = pose_at(model);
     UniqueNames names;
     bool deforms = false;
+    std::vector<u32> pieces(model.nodes.size());
     for (const MeshInstance& instance : instances) {
-        Mesh mesh = placed_mesh(source, instance, uses[instance.mesh->mMaterialIndex], rest, model.notes);
+        Mesh mesh = bound_mesh(instance, rest, model.notes);
+        mesh.piece = pieces[instance.node]++;
         if (mesh.triangles.empty()) continue;
         if (model.parts.empty() || model.parts.back().node != instance.node)
-            model.parts.push_back({.name = names.claim(part_name(model, instance)), .node = instance.node});
+            model.parts.push_back(
+                {.name = names.claim(instance.name.empty() ? "part" : instance.name), .node = instance.node});
         Part& part = model.parts.back();
-        // FBX stores the weight at which a target is complete here, not the weight at rest.
         for (std::size_t i = part.morph_weights.size(); i < mesh.morphs.size(); ++i)
-            part.morph_weights.push_back(source.gltf ? instance.mesh->mAnimMeshes[i]->mWeight : 0);
+            part.morph_weights.push_back(i < instance.morph_weights.size() ? instance.morph_weights[i] : 0);
         deforms = deforms || !mesh.skin.empty() || !mesh.morphs.empty();
         part.meshes.push_back(std::move(mesh));
     }

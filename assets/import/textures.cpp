@@ -1,52 +1,36 @@
 #include "pica200/assets/import/textures.h"
 
-#include <assimp/scene.h>
-
 #include <algorithm>
 
 #include "pica200/assets/import/file_names.h"
 #include "pica200/assets/import/file_search.h"
+#include "pica200/assets/import/refusals.h"
 #include "pica200/assets/texture/maps.h"
 #include "pica200/assets/texture/prepare.h"
 #include "pica200/base/image_file.h"
 
 namespace pica200 {
 
-SharedImage TextureLibrary::find(const std::string& written) {
-    const auto [place, fresh] = images_.try_emplace(written);
-    if (fresh) place->second = embedded(written);
-    if (fresh && !place->second) place->second = on_disk(written);
-    return place->second;
-}
-
-SharedImage TextureLibrary::embedded(const std::string& written) const {
-    const aiTexture* texture = source_.scene->GetEmbeddedTexture(written.c_str());
-    if (texture == nullptr || texture->pcData == nullptr) return nullptr;
-    const std::string given = texture->mFilename.length > 0 ? texture->mFilename.C_Str() : written;
-    const std::string name = as_utf8(given.starts_with('*') ? "image " + given.substr(1) : given) + " (embedded)";
-    if (texture->mHeight == 0) {  // a whole image file of mWidth bytes
-        const auto* first = reinterpret_cast<const u8*>(texture->pcData);
-        const SharedBytes file(Bytes(first, first + texture->mWidth));
-        return lazy_image(name, [file, place = model_.name + ": " + name] { return decode_image(file.view(), place); });
-    }
-    if (texture->mWidth == 0) refuse_damaged(name + " has no pixels");
-    Image image(static_cast<int>(texture->mWidth), static_cast<int>(texture->mHeight));
-    std::transform(texture->pcData, texture->pcData + image.pixels.size(), image.pixels.begin(),
-                   [](const aiTexel& texel) {
-                       return Rgba8{texel.r, texel.g, texel.b, texel.a};
-                   });
-    return lazy_image(name, [image = std::move(image)] { return image; });
-}
-
-SharedImage TextureLibrary::on_disk(const std::string& written) {
-    const FileSearch search = search_beside(source_.path, written);
+SharedImage texture_on_disk(const Path& path, const std::string& written, const LoadOptions& options, Model& model) {
+    const FileSearch search = search_beside(path, written);
     if (!search.found) {
-        if (!source_.options.stand_in_textures) refuse_missing(NamedFile::Texture, written, search.tried);
-        model_.notes.missing_textures.push_back(as_utf8(written));
+        if (!options.stand_in_textures) refuse_missing(NamedFile::Texture, written, search.tried);
+        model.notes.missing_textures.push_back(as_utf8(written));
         return nullptr;
     }
-    model_.files.push_back(search.found->string());
-    return lazy_image(as_utf8(search.found->filename().string()), [path = *search.found] { return read_image(path); });
+    model.files.push_back(search.found->string());
+    const Path& file = *search.found;
+    SharedImage image = lazy_image(as_utf8(file.filename().string()), [file] { return read_image(file); });
+    model.image_files.push_back({image, [file] { return SharedBytes(read_file(file)); }});
+    return image;
+}
+
+SharedImage embedded_texture(const std::string& name, const SharedBytes& file, Model& model) {
+    const std::string label = as_utf8(name) + " (embedded)";
+    SharedImage image =
+        lazy_image(label, [file, place = model.name + ": " + label] { return decode_image(file.view(), place); });
+    model.image_files.push_back({image, [file] { return file; }});
+    return image;
 }
 
 SharedImage stand_in_image() {

@@ -1,27 +1,16 @@
 #pragma once
 
-#include <map>
-
-#include "pica200/assets/import/source.h"
+#include "pica200/assets/load.h"
+#include "pica200/base/files.h"
 
 namespace pica200 {
 
-/// The images that a model's materials name, each made once.
-class TextureLibrary {
-public:
-    TextureLibrary(const Source& source, Model& model) : source_(source), model_(model) {}
+/// The image file that the model at `path` names, which joins `model.files`. Null if it is missing and a stand-in was
+/// asked for. Otherwise that is an Error.
+SharedImage texture_on_disk(const Path& path, const std::string& written, const LoadOptions& options, Model& model);
 
-    /// Null if it is missing and a stand-in was asked for. Otherwise that is an Error.
-    SharedImage find(const std::string& written);
-
-private:
-    SharedImage embedded(const std::string& written) const;
-    SharedImage on_disk(const std::string& written);
-
-    const Source& source_;
-    Model& model_;
-    std::map<std::string, SharedImage> images_;
-};
+/// An image file that lies within the model's own.
+SharedImage embedded_texture(const std::string& name, const SharedBytes& file, Model& model);
 
 /// A chequerboard that nobody could take for the real texture.
 SharedImage stand_in_image();

@@ -1,5 +1,7 @@
 #include "pica200/assets/mesh/geometry.h"
 
+#include <tbb/parallel_for_each.h>
+
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -124,6 +126,26 @@ std::vector<glm::vec3> corner_normals(const Mesh& mesh) {
     return normals;
 }
 
+/// The normals of the faces around each vertex, summed at the vertex that `groups` names for it.
+std::vector<glm::vec3> summed_normals(std::span<const glm::vec3> positions, std::span<const Triangle> triangles,
+                                      const std::vector<u32>& groups) {
+    std::vector<glm::vec3> sums(positions.size(), glm::vec3(0));
+    for (const Triangle& triangle : triangles) {
+        const FaceShape face = face_shape(positions, triangle);
+        for (int i = 0; i < 3; ++i) sums[groups[triangle[i]]] += face.normal * face.angles[i];
+    }
+    return sums;
+}
+
+/// `vector` after the shortest turn that takes one unit direction to another.
+glm::vec3 turned_like(glm::vec3 vector, glm::vec3 from, glm::vec3 to) {
+    constexpr float kOpposite = -0.9999F;
+    const float cosine = glm::dot(from, to);
+    if (cosine < kOpposite) return -vector;
+    const glm::vec3 axis = glm::cross(from, to);
+    return vector * cosine + glm::cross(axis, vector) + axis * (glm::dot(axis, vector) / (1 + cosine));
+}
+
 }  // namespace
 
 glm::vec3 tangent_towards(glm::vec3 normal, glm::vec3 direction) {
@@ -144,11 +166,7 @@ std::vector<u32> weld_positions(std::span<const glm::vec3> positions) {
 std::vector<glm::vec3> welded_normals(std::span<const glm::vec3> positions, std::span<const Triangle> triangles) {
     constexpr float kCancelled = 1e-4F;
     const std::vector<u32> welded = weld_positions(positions);
-    std::vector<glm::vec3> normals(positions.size(), glm::vec3(0));
-    for (const Triangle& triangle : triangles) {
-        const FaceShape face = face_shape(positions, triangle);
-        for (int i = 0; i < 3; ++i) normals[welded[triangle[i]]] += face.normal * face.angles[i];
-    }
+    std::vector<glm::vec3> normals = summed_normals(positions, triangles, welded);
     for (std::size_t i = 0; i < normals.size(); ++i) {
         const glm::vec3 sum = normals[welded[i]];
         normals[i] = glm::dot(sum, sum) < kCancelled ? glm::vec3(0) : welded[i] == i ? glm::normalize(sum) : sum;
@@ -194,6 +212,28 @@ void generate_normals(Mesh& mesh) {
     }
     select_vertices(mesh, sources);
     mesh.normals = std::move(normals);
+}
+
+void generate_morph_normals(Mesh& mesh) {
+    if (std::ranges::none_of(mesh.morphs, [](const MorphTarget& morph) { return morph.normals.empty(); })) return;
+    // Vertices that share a place and a normal turn together, so UV seams stay smooth and hard edges stay hard.
+    const auto cell = [&](u32 i) { return weld_cell(mesh.positions[i]); };
+    const std::vector<u32> groups = first_equals(
+        mesh.positions.size(), [&](u32 i) { return mix_hash(mix_hash(0, cell(i)), mesh.normals[i]); },
+        [&](u32 a, u32 b) { return cell(a) == cell(b) && mesh.normals[a] == mesh.normals[b]; });
+    const std::vector<glm::vec3> before = summed_normals(mesh.positions, mesh.triangles, groups);
+    tbb::parallel_for_each(mesh.morphs, [&](MorphTarget& morph) {
+        if (!morph.normals.empty()) return;
+        std::vector<glm::vec3> moved = mesh.positions;
+        for (std::size_t i = 0; i < moved.size(); ++i) moved[i] += morph.positions[i];
+        const std::vector<glm::vec3> after = summed_normals(moved, mesh.triangles, groups);
+        morph.normals.assign(moved.size(), glm::vec3(0));
+        for (std::size_t i = 0; i < moved.size(); ++i) {
+            const glm::vec3 from = unit_or(before[groups[i]], mesh.normals[i]);
+            const glm::vec3 to = unit_or(after[groups[i]], from);
+            if (to != from) morph.normals[i] = turned_like(mesh.normals[i], from, to) - mesh.normals[i];
+        }
+    });
 }
 
 void merge_vertices(Mesh& mesh) {

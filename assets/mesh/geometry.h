@@ -42,6 +42,9 @@ double signed_volume(const Mesh& mesh);
 /// Gives the mesh smooth normals, splitting vertices along creases.
 void generate_normals(Mesh& mesh);
 
+/// Gives each morph target that has no normals those that turn the mesh's own as the target turns the surface.
+void generate_morph_normals(Mesh& mesh);
+
 /// Merges the vertices that agree in every attribute, and drops those that no triangle uses.
 void merge_vertices(Mesh& mesh);
 

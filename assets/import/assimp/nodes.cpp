@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "pica200/assets/import/conversions.h"
+#include "pica200/assets/import/assimp/conversions.h"
+#include "pica200/assets/import/assimp/source.h"
 #include "pica200/assets/import/file_names.h"
-#include "pica200/assets/import/source.h"
 
 namespace pica200 {
 namespace {
@@ -41,11 +41,6 @@ glm::dmat3 upright_axes(const Source& source) {
 
 }  // namespace
 
-std::optional<u32> NodeIndex::numbered(std::size_t number) const {
-    const auto named = by_name.find(std::to_string(number));
-    return named == by_name.end() ? std::nullopt : std::optional(named->second.front());
-}
-
 NodeIndex import_nodes(const Source& source, Model& model) {
     struct Pending {
         const aiNode* node;
@@ -66,8 +61,6 @@ NodeIndex import_nodes(const Source& source, Model& model) {
         index.by_name[node->mName.C_Str()].push_back(number);
         for (unsigned i = node->mNumChildren; i-- > 0;) pending.push_back({node->mChildren[i], number, depth + 1});
     }
-    for (std::size_t i = 0; source.gltf && i < source.gltf->node_names.size(); ++i)
-        if (const std::optional<u32> node = index.numbered(i)) model.nodes[*node].name = source.gltf->node_names[i];
     // Some releases of Assimp put the file's axes and unit here, and others do not.
     if (lower_extension(source.path) == ".fbx") model.nodes[1].local = glm::dmat4(1);
     return index;

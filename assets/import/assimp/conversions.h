@@ -1,7 +1,6 @@
 // Assimp's small types as GLM's. Templates, so that this header needs none of Assimp's.
 #pragma once
 
-#include <cmath>
 #include <glm/mat4x4.hpp>
 #include <span>
 
@@ -21,10 +20,6 @@ glm::dmat4 to_glm(const Matrix& m) {
 template <class T>
 std::span<const T> items_of(const T* first, unsigned count) {
     return {first, first == nullptr ? 0 : count};
-}
-
-inline bool is_finite(glm::vec3 vector) {
-    return std::isfinite(vector.x) && std::isfinite(vector.y) && std::isfinite(vector.z);
 }
 
 }  // namespace pica200

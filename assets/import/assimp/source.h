@@ -4,12 +4,13 @@
 #include <memory>
 #include <unordered_map>
 
-#include "pica200/assets/import/formats/gltf.h"
 #include "pica200/assets/import/formats/skim.h"
+#include "pica200/assets/import/raw_model.h"
 #include "pica200/assets/import/refusals.h"
 #include "pica200/assets/load.h"
 #include "pica200/base/files.h"
 
+struct aiMesh;
 struct aiNode;
 struct aiScene;
 
@@ -21,8 +22,8 @@ struct Source {
     std::shared_ptr<const aiScene> scene;
     std::vector<std::string> files;
     std::vector<std::string> missing_files;  ///< material libraries that a stand-in was asked for
-    std::optional<GltfFile> gltf;
     MtlTransforms mtl_transforms;
+    std::string copyright;
     bool linear_colors = false;
 };
 
@@ -33,9 +34,6 @@ Source read_source(const Path& path, const LoadOptions& options);
 struct NodeIndex {
     std::vector<const aiNode*> sources;
     std::unordered_map<std::string, std::vector<u32>> by_name;  ///< names need not be unique
-
-    /// The node that a glTF file numbers so, if it is in the scene.
-    [[nodiscard]] std::optional<u32> numbered(std::size_t number) const;
 };
 
 NodeIndex import_nodes(const Source& source, Model& model);
@@ -43,23 +41,22 @@ NodeIndex import_nodes(const Source& source, Model& model);
 /// What becomes of one of Assimp's materials.
 struct MaterialUse {
     u32 material = 0;
-    std::array<u32, 2> uv_channels{0, 1};  ///< the file's UV sets that become sets 0 and 1
-    bool sides_known = false;
+    UvChannels uv_channels{0, 1};
 };
 
 /// Imports the materials that some mesh uses. The result has an entry for each of Assimp's.
 std::vector<MaterialUse> import_materials(const Source& source, const NodeIndex& nodes, Model& model);
 
 /// Decides the alpha modes that only a texture's pixels can tell, which means decoding it.
-void settle_alpha_modes(const Source& source, std::vector<Material>& materials);
+void settle_alpha_modes(std::vector<Material>& materials);
 
-/// Imports the meshes, and scales the root so that they lie in model space.
-void import_parts(const Source& source, const NodeIndex& nodes, const std::vector<MaterialUse>& uses, Model& model);
+/// Exporters also write a set that nobody painted, which is all zeros.
+bool has_vertex_colors(const aiMesh& mesh);
 
-/// Takes the clips of a glTF file out of the source.
-void import_clips(Source& source, const NodeIndex& nodes, Model& model);
+std::vector<MeshInstance> read_instances(const Source& source, const NodeIndex& nodes,
+                                         const std::vector<MaterialUse>& uses, const Model& model);
 
-/// A channel from 0 to 1 as a displayed byte.
-u8 color_byte(float value, bool linear);
+/// The model must have its parts.
+std::vector<Clip> read_clips(const Source& source, const NodeIndex& nodes, const Model& model);
 
 }  // namespace pica200

@@ -1,44 +1,26 @@
-#include "pica200/assets/import/source.h"
+#include "pica200/assets/import/assimp/source.h"
 
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/commonMetaData.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
 #include <exception>
 
+#include "pica200/assets/import/assimp/reader.h"
 #include "pica200/assets/import/file_names.h"
 #include "pica200/assets/import/file_search.h"
 #include "pica200/assets/import/formats/tidy.h"
+#include "pica200/assets/import/model_file.h"
 #include "pica200/base/error.h"
 #include "pica200/base/names.h"
 
 namespace pica200 {
 namespace {
-
-Bytes read_model_file(const Path& path) {
-    std::error_code failure;
-    const std::uintmax_t size = std::filesystem::file_size(path, failure);
-    const auto refuse = [&](std::string cause, std::string remedy) {
-        throw Error({.file = path.string(), .cause = std::move(cause), .remedy = std::move(remedy)});
-    };
-    if (failure)
-        refuse("cannot read the model: " + failure.message(), "name a model file, or mascot, sphere, cube or knot");
-    if (size == 0 && lower_extension(path) != ".mtl") refuse("the file is empty", "export the model again");
-    if (size > kMaxModelFileBytes)
-        refuse(fmt::format("the file is over the limit of {} MiB", kMaxModelFileBytes / kMebibyte),
-               "export fewer triangles or smaller textures");
-    Bytes content = read_file(path);
-    if (text_of(content).starts_with("version https://git-lfs"))
-        refuse("this is a Git LFS pointer, not the model", "fetch the real file: git lfs pull");
-    naming_file(path.string(), [&] { tidy_model_text(lower_extension(path), content); });
-    return content;
-}
 
 /// Serves the model and the files that it names (buffers, material libraries) from wherever they are found.
 class ModelFolder : public Assimp::IOSystem {
@@ -78,13 +60,10 @@ public:
 
     Bytes& content(const Path& file) {
         const auto known = contents.find(file);
-        return known != contents.end() ? known->second : contents.emplace(file, read_model_file(file)).first->second;
-    }
-
-    ByteView buffer(std::string_view written) {
-        const FileSearch result = search_beside(model_, written);
-        if (!result.found) refuse_missing(NamedFile::Buffer, written, result.tried);
-        return content(*result.found);
+        if (known != contents.end()) return known->second;
+        Bytes bytes = read_model_file(file);
+        naming_file(file.string(), [&] { tidy_model_text(lower_extension(file), bytes); });
+        return contents.emplace(file, std::move(bytes)).first->second;
     }
 
     std::map<Path, Bytes> contents;
@@ -109,15 +88,6 @@ void configure_importer(Assimp::Importer& importer, const LoadOptions& options) 
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, options.up != UpAxis::Auto);
 }
 
-void look_ahead_of_assimp(ModelFolder& folder, Source& source) {
-    const std::string extension = lower_extension(source.path);
-    Bytes& content = folder.content(source.path);
-    skim_model(extension, text_of(content));
-    if (extension != ".gltf" && extension != ".glb" && extension != ".vrm") return;
-    source.gltf = read_gltf(content, extension != ".gltf", [&](std::string_view name) { return folder.buffer(name); });
-    if (source.gltf) content = std::move(source.gltf->reduced);
-}
-
 /// Assimp carries on without an OBJ file's materials, which would slip a grey model into a golden.
 void read_material_libraries(const ModelFolder& folder, Source& source) {
     bool found = false;
@@ -134,10 +104,9 @@ void read_material_libraries(const ModelFolder& folder, Source& source) {
     }
 }
 
-bool is_from_blender(const aiScene& scene) {
+std::string metadata_text(const aiScene& scene, const char* key) {
     aiString text;
-    return scene.mMetaData != nullptr && scene.mMetaData->Get(AI_METADATA_SOURCE_GENERATOR, text) &&
-           std::string_view(text.C_Str()).starts_with("Blender");
+    return scene.mMetaData != nullptr && scene.mMetaData->Get(key, text) ? as_utf8(text.C_Str()) : "";
 }
 
 }  // namespace
@@ -148,28 +117,28 @@ Source read_source(const Path& path, const LoadOptions& options) {
     importer->SetIOHandler(folder);  // which takes ownership
     configure_importer(*importer, options);
     Source source{.path = path, .options = options};
-    look_ahead_of_assimp(*folder, source);
+    skim_model(lower_extension(path), text_of(folder->content(path)));
 
     // Every other step is done here in less time, or not needed.
     const aiScene* scene = importer->ReadFile(path.string(), aiProcess_Triangulate);
     if (folder->failure) std::rethrow_exception(folder->failure);
     if (scene == nullptr || scene->mRootNode == nullptr) refuse_damaged(importer->GetErrorString());
     // Older formats project a texture instead of storing UVs. The step accepts only meshes without shared vertices.
-    if ((scene->mFlags & AI_SCENE_FLAGS_NON_VERBOSE_FORMAT) == 0 && !source.gltf)
+    if ((scene->mFlags & AI_SCENE_FLAGS_NON_VERBOSE_FORMAT) == 0)
         scene = importer->ApplyPostProcessing(aiProcess_GenUVCoords);
     if (scene == nullptr) refuse_damaged(importer->GetErrorString());
     source.scene = {importer, scene};
-    source.linear_colors = source.gltf || is_from_blender(*scene);
+    source.linear_colors = metadata_text(*scene, AI_METADATA_SOURCE_GENERATOR).starts_with("Blender");
+    source.copyright = metadata_text(*scene, AI_METADATA_SOURCE_COPYRIGHT);
     read_material_libraries(*folder, source);
     for (const auto& entry : folder->contents) source.files.push_back(entry.first.string());
     folder->contents.clear();
     return source;
 }
 
-bool is_model_file(const std::string& path) {
+bool is_assimp_extension(const std::string& extension) {
     // Assimp also claims some extensions that most often belong to other things.
     constexpr std::array<std::string_view, 6> kVague{"", ".xml", ".zip", ".raw", ".enff", ".uc"};
-    const std::string extension = lower_extension(path);
     return !find_name(kVague, extension) && Assimp::Importer().IsExtensionSupported(extension);
 }
 
