@@ -1,4 +1,5 @@
-pica200_library(base PUBLIC fmt::fmt PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::libdeflate TBB::tbb)
+pica200_library(base PUBLIC fmt::fmt PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::libdeflate
+                PkgConfig::libwebp TBB::tbb)
 target_include_directories(pica200_base SYSTEM PRIVATE ${PICA200_STB_INCLUDE_DIR})
 set_source_files_properties(image_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(fmt_VERSION VERSION_GREATER_EQUAL 11)

@@ -1,11 +1,13 @@
 #include "pica200/base/image_file.h"
 
 #include <fmt/core.h>
+#include <webp/decode.h>
 
 #include <algorithm>
 #include <cstring>
 
 #include "pica200/base/error.h"
+#include "pica200/base/pnm.h"
 
 // A private copy, so that it cannot clash with the one in Assimp or in a user's program.
 #ifndef __clang_analyzer__
@@ -16,6 +18,7 @@
 #define STBI_NO_LINEAR  // it calls pow
 #define STBI_NO_HDR
 #define STBI_NO_PIC
+#define STBI_NO_PNM  // it overruns its buffer on 16-bit samples, and ignores the value of white
 #define STBI_FAILURE_USERMSG
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_image.h>
@@ -51,14 +54,54 @@ struct ImageStream {
                  .remedy = "save it again as PNG, JPEG, BMP or TGA"});
 }
 
+std::optional<WebPBitstreamFeatures> read_webp_header(ByteView file) {
+    WebPBitstreamFeatures header;
+    if (!text_of(file).starts_with("RIFF") || WebPGetFeatures(file.data(), file.size(), &header) != VP8_STATUS_OK)
+        return std::nullopt;
+    return header;
+}
+
+std::optional<Image> decode_webp(ByteView file, ImageSize size) {
+    Image image(size.width, size.height);
+    const u8* decoded = WebPDecodeRGBAInto(file.data(), file.size(), reinterpret_cast<u8*>(image.pixels.data()),
+                                           image.pixels.size() * sizeof(Rgba8), size.width * int{sizeof(Rgba8)});
+    return decoded != nullptr ? std::optional(std::move(image)) : std::nullopt;
+}
+
+std::optional<Image> decode_with_stb(ByteView file) {
+    ImageStream stream{file};
+    ImageSize size;
+    const stbi_io_callbacks callbacks{ImageStream::read, ImageStream::skip, ImageStream::at_end};
+    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
+        stbi_load_from_callbacks(&callbacks, &stream, &size.width, &size.height, nullptr, STBI_rgb_alpha),
+        stbi_image_free);
+    if (stream.ran_out || !pixels) return std::nullopt;
+    Image image(size.width, size.height);
+    std::memcpy(static_cast<void*>(image.pixels.data()), pixels.get(), image.pixels.size() * sizeof(Rgba8));
+    return image;
+}
+
+std::optional<Image> decode_any_format(ByteView file, ImageSize size) {
+    if (read_webp_header(file)) return decode_webp(file, size);
+    if (const auto pnm = read_pnm_header(file)) return decode_pnm(*pnm);
+    if (auto image = decode_plain_png(file)) return image;
+    return decode_with_stb(file);
+}
+
 }  // namespace
 
 ImageSize decode_image_size(ByteView file, const std::string& name) {
     if (file.empty()) refuse_image(name, "the file is empty");
     ImageSize size;
     const int length = static_cast<int>(std::min(file.size(), kMaxFileBytes));
-    if (stbi_info_from_memory(file.data(), length, &size.width, &size.height, nullptr) == 0)
+    if (const auto webp = read_webp_header(file)) {
+        if (webp->has_animation != 0) refuse_image(name, "it is an animated WebP");
+        size = {webp->width, webp->height};
+    } else if (const auto pnm = read_pnm_header(file)) {
+        size = {pnm->width, pnm->height};
+    } else if (stbi_info_from_memory(file.data(), length, &size.width, &size.height, nullptr) == 0) {
         refuse_image(name, "its header is damaged, of an unknown format, or past the size limit");
+    }
     // A BMP stored from the top has a negative height.
     const i64 rows = std::abs(i64{size.height});
     if (size.width <= 0 || rows == 0) refuse_image(name, "it has no pixels");
@@ -72,20 +115,22 @@ ImageSize decode_image_size(ByteView file, const std::string& name) {
 }
 
 Image decode_image(ByteView file, const std::string& name) {
-    ImageSize size = decode_image_size(file, name);
-    if (auto image = decode_plain_png(file)) return std::move(*image);
+    std::optional<Image> image = decode_any_format(file, decode_image_size(file, name));
+    if (!image) refuse_image(name, "the file is truncated or damaged");
+    return std::move(*image);
+}
 
-    ImageStream stream{file};
-    const stbi_io_callbacks callbacks{ImageStream::read, ImageStream::skip, ImageStream::at_end};
-    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-        stbi_load_from_callbacks(&callbacks, &stream, &size.width, &size.height, nullptr, STBI_rgb_alpha),
-        stbi_image_free);
-    if (stream.ran_out) refuse_image(name, "the file is truncated");
-    if (!pixels) refuse_image(name, "the file is truncated or damaged");
-
-    Image image(size.width, size.height);
-    std::memcpy(static_cast<void*>(image.pixels.data()), pixels.get(), image.pixels.size() * sizeof(Rgba8));
-    return image;
+bool may_have_alpha(ByteView file) {
+    constexpr std::size_t kPngColorType = 25;
+    constexpr u8 kPngAlphaFlag = 4;
+    const std::string_view text = text_of(file);
+    if (text.starts_with("\x89PNG") && file.size() > kPngColorType)
+        return (file[kPngColorType] & kPngAlphaFlag) != 0 || text.find("tRNS") != std::string_view::npos;
+    if (const auto webp = read_webp_header(file)) return webp->has_alpha != 0;
+    if (text.starts_with("GIF") || text.starts_with("8BPS")) return true;
+    int channels = STBI_rgb_alpha;
+    stbi_info_from_memory(file.data(), static_cast<int>(file.size()), nullptr, nullptr, &channels);
+    return channels == STBI_grey_alpha || channels == STBI_rgb_alpha;
 }
 
 Image read_image(const Path& path) { return decode_image(read_file(path), path.string()); }

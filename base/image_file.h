@@ -17,11 +17,14 @@ struct ImageSize {
     int height = 0;
 };
 
-/// PNG, JPEG, BMP, TGA, GIF, PSD or PNM, in any of their pixel formats. `name` stands for the file in errors.
+/// PNG, JPEG, WebP, BMP, TGA, GIF, PSD or PNM, in any of their pixel formats. `name` stands for the file in errors.
 Image decode_image(ByteView file, const std::string& name);
 Image read_image(const Path& path);
 
 /// The size alone, from the header. An image past the limits is an error here too.
 ImageSize decode_image_size(ByteView file, const std::string& name);
+
+/// False if the header shows that every pixel is opaque.
+bool may_have_alpha(ByteView file);
 
 }  // namespace pica200

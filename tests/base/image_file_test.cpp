@@ -25,18 +25,36 @@ Image fixture_pattern(bool has_alpha) {
 }  // namespace
 
 TEST_CASE("Every pixel format gives the same picture", "[images]") {
-    const std::string name = GENERATE("rgba.png", "rgb.png", "rgba16.png", "paletted.png", "rgb.bmp", "rgba.tga");
+    const std::string name =
+        GENERATE("rgba.png", "rgb.png", "rgba16.png", "paletted.png", "rgb.bmp", "rgba.tga", "rgba.webp");
     CAPTURE(name);
     CHECK(read_image(image_fixture(name)) == fixture_pattern(name.starts_with("rgba")));
+    CHECK(may_have_alpha(read_file(image_fixture(name))) == name.starts_with("rgba"));
 }
 
-TEST_CASE("Grey and JPEG images are read", "[images]") {
+TEST_CASE("Grey and lossy images are read", "[images]") {
     CHECK(read_image(image_fixture("grey.png")).at(1, 1) == Rgba8{128, 128, 128, 255});
     CHECK(read_image(image_fixture("flat.jpg")).at(9, 9).r == Approx(200).margin(1));
+    CHECK(read_image(image_fixture("flat.webp")).at(9, 9).r == Approx(200).margin(3));
+}
+
+TEST_CASE("A PNM sample is a share of the file's own white, with its high byte first", "[images]") {
+    using namespace std::string_view_literals;
+    const auto pixels = [](std::string_view file) { return decode_image(bytes_of(file), "a.pnm").pixels; };
+    const auto grey = [](u8 value) { return Rgba8{value, value, value, 255}; };
+    CHECK(pixels("P5 2 1 65535\n\x80\x00\x00\xFF"sv) == std::vector{grey(128), grey(1)});
+    CHECK(pixels("P6\n# a comment\n1 1\n1023\n\x03\xFF\x01\x00\x00\x00"sv) == std::vector{Rgba8{255, 64, 0, 255}});
+    CHECK(pixels("P5 2 1 15\n\x0A\x0F"sv) == std::vector{grey(170), grey(255)});
+    CHECK(pixels("P3\r\n1 1\r\n1000\r\n1000 # red\r\n200 0") == std::vector{Rgba8{255, 51, 0, 255}});
+    CHECK(pixels("P1 2 1 01") == std::vector{grey(255), grey(0)});
+    CHECK(pixels("P4 1 2\n\x80\x7F") == std::vector{grey(0), grey(255)});
+    for (const std::string_view bad :
+         {"P5 2 1 65535\n\x80\x00\x00"sv, "P5 1 1 15\n\x10"sv, "P2 2 1 9 1  "sv, "P5 1 1 0 a"sv})
+        CHECK_THAT(test::error_from([&] { pixels(bad); }), has_text("a.pnm: cannot decode the image"));
 }
 
 TEST_CASE("A truncated image is refused, not padded", "[images]") {
-    const std::string name = GENERATE("rgba.png", "paletted.png", "rgb.bmp", "rgba.tga", "flat.jpg");
+    const std::string name = GENERATE("rgba.png", "paletted.png", "rgb.bmp", "rgba.tga", "flat.jpg", "rgba.webp");
     const Bytes file = read_file(image_fixture(name));
     constexpr std::size_t kTrailer = 26;  // a TGA's footer holds no pixels
     for (std::size_t size = 0; size < file.size() - kTrailer; ++size) {
