@@ -7,11 +7,14 @@
 #include <utility>
 
 #include "pica200/base/byte_stream.h"
+#include "pica200/base/error.h"
 #include "pica200/base/names.h"
 #include "pica200/base/tiling.h"
 
 namespace pica200 {
 namespace {
+
+constexpr u32 kWholeSide = 1024;  // in a part's coordinates
 
 enum class Compression : u8 { Stored = 0x00, Lz10 = 0x10, Lz11 = 0x11, Huffman = 0x28, RunLength = 0x30 };
 
@@ -151,6 +154,36 @@ Image largest_level(const T3xTexture& texture) {
             for (u32 x = 0; x < texture.width; ++x) *pixel++ = tiled[tiled_index(x, row, texture.width)];
     }
     return image;
+}
+
+bool is_padded(const T3xTexture& texture) {
+    if (texture.is_cube || texture.parts.size() != 1) return false;
+    const T3xTexture::Part& part = texture.parts[0];
+    return part.left != 0 || part.top != kWholeSide || part.right != kWholeSide || part.bottom != 0;
+}
+
+Image picture_of(const T3xTexture& texture) {
+    Image stored = largest_level(texture);
+    if (!is_padded(texture)) return stored;
+    const T3xTexture::Part& part = texture.parts[0];
+    // In a turned part, `top` and `bottom` are columns, and the picture's x runs up the texture from `left`.
+    const bool turned = part.top < part.bottom;
+    const auto column = [&](u32 u) { return static_cast<int>(u * texture.width / kWholeSide); };
+    const auto row = [&](u32 v) { return static_cast<int>((kWholeSide - v) * texture.height / kWholeSide); };
+    const int width = turned ? row(part.left) - row(part.right) : column(part.right) - column(part.left);
+    const int height = turned ? column(part.bottom) - column(part.top) : row(part.bottom) - row(part.top);
+    if (std::max({part.left, part.top, part.right, part.bottom}) > kWholeSide || width <= 0 || height <= 0) {
+        throw Error({.cause = "its picture is empty or lies outside the texture",
+                     .remedy = "convert the image again with tex3ds"});
+    }
+    Image picture(width, height);
+    for (int y = 0; y < height; ++y) {
+        for (int x = 0; x < width; ++x) {
+            picture.at(x, y) = turned ? stored.at(column(part.top) + y, row(part.left) - 1 - x)
+                                      : stored.at(column(part.left) + x, row(part.top) + y);
+        }
+    }
+    return picture;
 }
 
 }  // namespace pica200

@@ -34,4 +34,10 @@ std::string describe_t3x(const T3xTexture& texture);
 /// The faces of a cube are below each other.
 Image largest_level(const T3xTexture& texture);
 
+/// Whether it is one picture that does not simply fill the texture: tex3ds pads to a power of two.
+bool is_padded(const T3xTexture& texture);
+
+/// The picture without its padding, and upright. An atlas is given whole.
+Image picture_of(const T3xTexture& texture);
+
 }  // namespace pica200

@@ -1,6 +1,7 @@
 #include "pica200/pica/language/t3x.h"
 
 #include "pica200/base/byte_stream.h"
+#include "pica200/base/tiling.h"
 #include "support/catch.h"
 #include "support/scratch.h"
 
@@ -89,4 +90,22 @@ TEST_CASE("A T3X texture is described, and its tiles are laid out as a picture",
     CHECK(describe_t3x(texture) ==
           "texture 32x16, l8, levels 1, bytes 512\npart 0: 30x16, left 0, top 1, right 0.9375, bottom 0\n");
     CHECK(largest_level(texture).at(8, 1) == Rgba8{99, 99, 99, 255});
+}
+
+TEST_CASE("A T3X picture is cut out of its padding and turned upright", "[t3x]") {
+    Bytes texels(512);
+    for (u32 y = 0; y < 16; ++y)
+        for (u32 x = 0; x < 32; ++x) texels[tiled_index(x, y, 32)] = static_cast<u8>(x % 16 + 16 * y);
+    T3xTexture texture = decode_t3x(t3x_with(0x00, texels), "a.t3x");
+    const auto greys = [&](T3xTexture::Part part) {
+        texture.parts = {part};
+        Bytes values;
+        for (const Rgba8 pixel : picture_of(texture).pixels) values.push_back(pixel.r);
+        return values;
+    };
+    // Columns 1 to 3 of rows 1 and 2. A column is 32 wide in these coordinates, and a row 64.
+    CHECK(greys({3, 2, 32, 960, 128, 832}) == Bytes{0x11, 0x12, 0x13, 0x21, 0x22, 0x23});
+    CHECK(greys({2, 3, 832, 32, 960, 128}) == Bytes{0x21, 0x11, 0x22, 0x12, 0x23, 0x13});
+    CHECK(greys({32, 16, 0, 1024, 1024, 0}).size() == 512);
+    CHECK_THAT(test::error_from([&] { greys({3, 2, 32, 960, 2000, 832}); }), has_text("outside the texture"));
 }
