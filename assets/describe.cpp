@@ -60,8 +60,8 @@ Json textures_as_json(const Model& model) {
             if (!map || !seen.insert(map.image->name()).second) continue;
             Json texture = Json::object({{"name", map.image->name()}});
             try {
-                const Image& image = map.image->pixels();
-                texture.merge(Json::object({{"width", image.width}, {"height", image.height}}));
+                const ImageSize size = map.image->size();
+                texture.merge(Json::object({{"width", size.width}, {"height", size.height}}));
             } catch (const Error& error) {
                 texture["error"] = error.problem().cause;
             }

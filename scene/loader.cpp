@@ -47,8 +47,8 @@ SharedImage Loader::image(const Json& name) const {
     const std::string file = file_named_by(name);
     const auto open = [&](CacheNotes& notes) {
         const auto content = Loader{cache, notes.files}.bytes(name);
-        const ImageSize size = decode_image_size(*content, file);
-        notes.bytes = sizeof(Rgba8) * static_cast<std::size_t>(size.width) * static_cast<std::size_t>(size.height);
+        decode_image_size(*content, file);  // refuses at once what is no image
+        notes.bytes = content->size();
         return lazy_image(file, [content, file] { return decode_image(*content, file); });
     };
     return *cache.get<SharedImage>(CacheKey("image").add_text(file), open, &files);

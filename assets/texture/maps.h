@@ -12,7 +12,7 @@ inline constexpr Rgba8 kFlatNormal{128, 128, 255, 255};
 /// The length of an ordinary normal in a map that holds highlights, which are longer.
 inline constexpr float kBodyNormalLength = 0.75F;
 
-/// The grey that the eye sees, as the luminance formats store it.
+/// The grey of a mask or a highlight map.
 constexpr u32 luma(Rgba8 color) { return (54U * color.r + 183U * color.g + 19U * color.b + 128) >> 8; }
 
 /// The share of full light that a displayed value from 0 to 1 gives.

@@ -1,8 +1,8 @@
 // Images brought to a size and format that a texture unit can read.
 #pragma once
 
+#include "pica200/assets/texture/resize.h"
 #include "pica200/base/bytes.h"
-#include "pica200/base/image.h"
 #include "pica200/texture/format.h"
 
 namespace pica200 {
@@ -14,7 +14,8 @@ struct TextureOptions {
     TextureFormat format = TextureFormat::Rgba8;
     u32 largest_side = kLargestTextureSide;
     bool mipmaps = false;
-    bool alpha_is_opacity = false;  ///< weigh colours by alpha when shrinking, so that clear texels leave no fringe
+    bool alpha_is_opacity = false;  ///< the colour of a clear texel is never meant to be seen
+    bool nearest = false;           ///< it will be sampled without filtering, so it may gain no new colour
 
     friend auto operator<=>(const TextureOptions&, const TextureOptions&) = default;
 };
@@ -30,9 +31,13 @@ struct PreparedTexture {
 /// The nearest power of two from 8 to `largest_side`.
 u32 legal_texture_side(u32 side, u32 largest_side = kLargestTextureSide);
 
-PreparedTexture prepare_texture(const Image& image, const TextureOptions& options = {});
+/// The first level of the texture, before it is encoded.
+Image fitted_to_chip(const Image& image, const TextureOptions& options);
 
-/// Averages areas when shrinking and interpolates when growing.
-Image resized(const Image& image, int width, int height, bool alpha_is_opacity = false);
+/// Encodes an image that has a legal size, with its mip levels.
+PreparedTexture encode_texture(const Image& fitted, const TextureOptions& options);
+
+/// Both steps.
+PreparedTexture prepare_texture(const Image& image, const TextureOptions& options = {});
 
 }  // namespace pica200

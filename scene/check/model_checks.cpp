@@ -190,8 +190,8 @@ private:
 
     void check_image(const LazyImage& source) {
         try {
-            const auto width = static_cast<u32>(source.pixels().width);
-            const auto height = static_cast<u32>(source.pixels().height);
+            const auto width = static_cast<u32>(source.size().width);
+            const auto height = static_cast<u32>(source.size().height);
             const std::string subject = fmt::format("{} is {}x{}", source.name(), width, height);
             budget_.map_side.judge(std::max(width, height), subject,
                                    {.category = Category::Maps, .rule = "map-size", .remedy = "scale it down"},

@@ -15,6 +15,7 @@ struct TextureRecipe {
     bool is_normal_map = false;
     bool mirrored = false;
     bool is_cube = false;
+    bool is_alpha_tested = false;  ///< the pass is, whether or not by this map
     TextureOptions options;
 };
 
@@ -23,6 +24,9 @@ MapStorage storage_for(const Shot& shot);
 
 /// `unit` must be bound to a map.
 TextureRecipe recipe_for(const Subject& subject, const PassCopy& copy, u32 unit, const MapStorage& usual);
+
+/// The map's own setting wins over the preset's, that over the scene's `usual` one, and that over the model's.
+Filter filter_for(const MapValue& value, const TextureRule& rule, std::optional<Filter> usual);
 
 /// A cube's data is its six faces, one after the other.
 std::vector<std::shared_ptr<const PreparedTexture>> prepare_textures(std::span<const TextureRecipe> recipes,

@@ -38,8 +38,7 @@ TextureUnit map_unit(const PictureContext& picture, const TextureRule& rule, con
         return is_cube ? Wrap::ClampToEdge : rule.wrap.value_or(static_cast<Wrap>(own));
     };
     const bool is_plain = !value.present() && !rule.length;
-    const Filter usual = picture.shot.maps.filter.value_or(value.map.nearest ? Filter::Nearest : Filter::Linear);
-    const Filter filter = is_plain ? Filter::Nearest : value.storage.filter.value_or(rule.filter.value_or(usual));
+    const Filter filter = is_plain ? Filter::Nearest : filter_for(value, rule, picture.shot.maps.filter);
     return {.enabled = true,
             .kind = is_cube                                       ? TextureKind::Cube
                     : rule.coordinates == Coordinates::Projection ? TextureKind::Projection

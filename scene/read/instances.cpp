@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "pica200/assets/load.h"
 #include "pica200/base/error.h"
@@ -32,9 +33,22 @@ decltype(auto) reported_at(const Json& place, const Action& action) {
     }
 }
 
+std::size_t image_bytes(const Model& model) {
+    std::set<const LazyImage*> counted;
+    std::size_t bytes = 0;
+    const auto count = [&](const std::vector<Material>& materials) {
+        for (const Material& material : materials) {
+            for (const Map& map : material.maps)
+                if (map && counted.insert(map.image.get()).second) bytes += map.image->bytes_held();
+        }
+    };
+    count(model.materials);
+    for (const Variant& variant : model.variants) count(variant.materials);
+    return bytes;
+}
+
 LoadedModel survey_model(Model model, CacheNotes& notes) {
     constexpr std::size_t kBytesPerVertex = 100;
-    constexpr std::size_t kBytesPerMaterial = 4 * kMebibyte;  // its images are not decoded yet
     std::vector<bool> colored(model.materials.size());
     for (const Part& part : model.parts) {
         for (const Mesh& mesh : part.meshes) {
@@ -43,9 +57,7 @@ LoadedModel survey_model(Model model, CacheNotes& notes) {
                 colored[mesh.material] = true;
         }
     }
-    const auto textured =
-        std::ranges::count_if(model.materials, [](const Material& m) { return !!m.map(MapRole::Color); });
-    notes.bytes += std::min<std::size_t>(static_cast<std::size_t>(textured), 8) * kBytesPerMaterial;
+    notes.bytes += image_bytes(model);
     return {std::move(model), std::move(colored)};
 }
 

@@ -1,5 +1,6 @@
 #include <cmath>
 #include <random>
+#include <set>
 
 #include "model_files.h"
 #include "pica200/assets/texture/maps.h"
@@ -26,21 +27,22 @@ double peak_signal_to_noise(const Image& a, const Image& b) {
     return 10 * std::log10(255.0 * 255 * 3 * static_cast<double>(a.pixels.size()) / squares);
 }
 
-TEST_CASE("Each plain format stores the bytes that the chip documents", "[assets][texture]") {
-    // Its grey is 0.2126 * 200 + 0.7152 * 100 + 0.0722 * 50 = 117.7.
+TEST_CASE("Each plain format stores the bytes that tex3ds does", "[assets][texture]") {
+    // Narrow channels keep their top bits. The light is 0.2127 * 0.5776 + 0.7152 * 0.1274 + 0.0722 * 0.0319 = 0.2163,
+    // which is a grey of 128.1.
     const Image image(8, 8, {200, 100, 50, 150});
     using Format = TextureFormat;
     const std::vector<std::pair<Format, Bytes>> texels{{Format::Rgba8, {150, 50, 100, 200}},
                                                        {Format::Rgb8, {50, 100, 200}},
-                                                       {Format::Rgb5a1, {0x0D, 0xC3}},  // 24, 12, 6, 1
-                                                       {Format::Rgb565, {0x26, 0xC3}},  // 24, 25, 6
+                                                       {Format::Rgb5a1, {0x0D, 0xCB}},  // 25, 12, 6, 1
+                                                       {Format::Rgb565, {0x26, 0xCB}},  // 25, 25, 6
                                                        {Format::Rgba4, {0x39, 0xC6}},
-                                                       {Format::La8, {150, 117}},
+                                                       {Format::La8, {150, 128}},
                                                        {Format::Hilo8, {100, 200}},
-                                                       {Format::L8, {117}},
+                                                       {Format::L8, {128}},
                                                        {Format::A8, {150}},
-                                                       {Format::La4, {0x79}},
-                                                       {Format::L4, {0x77}},
+                                                       {Format::La4, {0x89}},
+                                                       {Format::L4, {0x88}},
                                                        {Format::A4, {0x99}}};
     for (const auto& texel : texels) {
         CAPTURE(static_cast<int>(texel.first));
@@ -80,6 +82,81 @@ TEST_CASE("Shrinking averages areas, and clear texels leave no fringe", "[assets
     Image leaf(2, 2, {0, 255, 0, 0});
     leaf.at(0, 0) = kRed;
     CHECK(resized(leaf, 1, 1, true).at(0, 0) == Rgba8{255, 0, 0, 64});
+}
+
+Image random_image(std::mt19937& random, int width, int height) {
+    Image image(width, height);
+    for (Rgba8& texel : image.pixels) texel = Rgba8::from_word(random() | 0xFF000000);
+    return image;
+}
+
+TEST_CASE("Filtering at the centre of a palette's texel reads only that colour", "[assets][texture]") {
+    std::mt19937 random(5);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test is to be repeatable
+    for (int width = 1; width <= 100; ++width) {
+        const Image palette = random_image(random, width, 1 + width % 13);
+        const Image fitted = fitted_to_chip(palette, {.largest_side = 256});
+        const auto read = [](int texel, int from, int to, bool upper) {
+            const double place = (texel + 0.5) * to / from - 0.5;
+            return static_cast<int>(upper ? std::ceil(place) : std::floor(place));
+        };
+        int mixed = 0;
+        for (int i = 0; i < 4 * std::ssize(palette.pixels); ++i) {
+            const int x = i / 4 % width;
+            const int y = i / 4 / width;
+            const Rgba8 tap = fitted.at(read(x, width, fitted.width, (i & 1) != 0),
+                                        read(y, palette.height, fitted.height, (i & 2) != 0));
+            mixed += tap == palette.at(x, y) ? 0 : 1;
+        }
+        CAPTURE(width);
+        CHECK(mixed == 0);
+    }
+}
+
+TEST_CASE("No level of nearest-filtered art has a new colour, and enlarging loses none", "[assets][texture]") {
+    std::mt19937 random(6);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test is to be repeatable
+    const int side = GENERATE(5, 24, 64, 70, 300);
+    const Image art = random_image(random, side, side);
+    const PreparedTexture texture = prepare_texture(art, {.largest_side = 128, .mipmaps = true, .nearest = true});
+    std::vector<Rgba8> texels(texture.data.size() / sizeof(Rgba8));
+    decode_texels(texture.format, texture.data.view(), texels);
+    const auto colors_of = [](const std::vector<Rgba8>& all) {
+        std::set<u32> colors;
+        for (const Rgba8 texel : all) colors.insert(texel.word());
+        return colors;
+    };
+    CHECK(std::ranges::includes(colors_of(art.pixels), colors_of(texels)));
+    if (side <= 128) CHECK(colors_of(texels).size() == colors_of(art.pixels).size());
+}
+
+TEST_CASE("No texel of a cut-out keeps the black of its clear ground", "[assets][texture]") {
+    const int side = GENERATE(6, 32, 100, 512);
+    const TextureFormat format = GENERATE(TextureFormat::Rgba8, TextureFormat::Etc1a4);
+    Image leaf(side, side);
+    for (int y = 0; y < side / 2; ++y)
+        for (int x = 0; x < y; ++x) leaf.at(x, y) = {255, 220, 0, 255};
+    const PreparedTexture texture =
+        prepare_texture(leaf, {.format = format, .largest_side = 64, .mipmaps = true, .alpha_is_opacity = true});
+    std::vector<Rgba8> texels(8 * texture.data.size() / bits_per_texel(format));
+    decode_texels(format, texture.data.view(), texels);
+    CAPTURE(side, format);
+    CHECK(std::ranges::min(texels, {}, &Rgba8::r).r >= (format == TextureFormat::Rgba8 ? 255 : 247));
+    CHECK(std::ranges::min(texels, {}, &Rgba8::a).a == 0);
+}
+
+TEST_CASE("An image's pixels last as long as someone holds or keeps them", "[assets][texture]") {
+    int made = 0;
+    const SharedImage image = lazy_image(
+        "a", [&] { return Image(2, ++made); }, 100);
+    std::shared_ptr<const Image> held = image->shared_pixels();
+    CHECK(image->pixels().height == 1);
+    image->keep();
+    const std::weak_ptr<const Image> watched = std::exchange(held, nullptr);
+    CHECK(image->bytes_held() == 108);
+    image->release();
+    CHECK(watched.expired());
+    CHECK(image->bytes_held() == 100);
+    CHECK(image->size().width == 2);
+    CHECK(made == 1);
 }
 
 TEST_CASE("ETC1 finds a block that it can hold exactly", "[assets][texture]") {

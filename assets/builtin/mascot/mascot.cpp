@@ -77,19 +77,22 @@ Image painted_layers(const std::vector<Canvas>& canvases, Sheet sheet, const Pal
 }
 
 Image layer_of(const SharedImage& layers, std::size_t index) {
+    layers->keep();  // four maps are cut from one painting
+    const std::shared_ptr<const Image> all = layers->shared_pixels();
     Image image(kSheetSide, kSheetSide);
-    std::copy_n(&layers->pixels().pixels[index * image.pixels.size()], image.pixels.size(), image.pixels.begin());
+    std::copy_n(&all->pixels[index * image.pixels.size()], image.pixels.size(), image.pixels.begin());
     return image;
 }
 
 Material sheet_material(const std::string& name, Sheet sheet, const Canvases& canvases, const Palette& palette) {
     constexpr float kRelief = 1.5F;
     constexpr int kSmall = kSheetSide / 2;
+    constexpr std::size_t kLayerBytes = sizeof(Rgba8) * kSheetSide * kSheetSide;
     const SharedImage layers = lazy_image(name, [=] { return painted_layers(*canvases, sheet, palette); });
     Material material{.name = name};
     const auto set = [&](MapRole role, std::function<Image()> make) {
         const std::string_view role_name = names_of(role)[static_cast<std::size_t>(role)];
-        material.map(role) = {.image = lazy_image(name + " " + std::string(role_name), std::move(make)),
+        material.map(role) = {.image = lazy_image(name + " " + std::string(role_name), std::move(make), kLayerBytes),
                               .wrap_u = MapWrap::Clamp,
                               .wrap_v = MapWrap::Clamp};
     };
