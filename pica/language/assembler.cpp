@@ -54,6 +54,7 @@ public:
         : linkage_(linkage),
           code_(linkage.code),
           declarations_(linkage.vertex_pool),
+          own_name_(name),
           file_(name),
           entry_procedure_{"main", {name, 1, 1}} {}
 
@@ -81,6 +82,7 @@ private:
         if (scanner.accept('#')) {  // a preprocessor's line marker
             next_line_ = scanner.decimal("a line number", std::numeric_limits<i32>::max());
             file_ = scanner.quoted().value_or(file_);
+            if (file_.empty()) file_ = own_name_;
             return;
         }
         while (!scanner.at_end()) {
@@ -198,7 +200,8 @@ private:
     Linkage& linkage_;
     CodeImage& code_;
     Declarations declarations_;
-    std::string_view file_;
+    std::string_view own_name_;
+    std::string_view file_;  ///< as the last line marker has it
     std::size_t next_line_ = 1;
     std::vector<Block> blocks_;
     std::map<std::string_view, u32> labels_;

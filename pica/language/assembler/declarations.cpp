@@ -177,11 +177,11 @@ void Declarations::read_output(Scanner& scanner) {
 
 void Declarations::read_geometry_mode(Scanner& scanner, const Place& place) {
     constexpr std::array<std::string_view, 5> kModes{"point", "variable", "fixed", "subdivision", "particle"};
+    if (scanner.at_end()) return mark_as_geometry();  // the old form takes no registers, so it may stand anywhere
     if (entry_.stage == ShaderStage::Geometry) place.fail("this file is already a geometry shader");
     if (has_uniforms_ || !entry_.constants.empty() || !entry_.outputs.empty())
-        place.fail(".gsh must come before all uniforms, constants and outputs");
+        place.fail(".gsh with a mode must come before all uniforms, constants and outputs");
     mark_as_geometry();
-    if (scanner.at_end()) return;
 
     const Word word = scanner.identifier("a mode");
     const auto mode = find_name(kModes, word.text);

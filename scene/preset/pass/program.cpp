@@ -52,12 +52,10 @@ PresetProgram::Source with_layout(PresetProgram::Source source, u32 bones, const
     const std::size_t start = source.text.find('#', include);
     const auto line =
         1 + std::count(source.text.begin(), source.text.begin() + static_cast<std::ptrdiff_t>(start), '\n');
-    // Line markers keep the places in error messages true.
-    std::string quotable = Path(source.name).generic_string();
-    std::erase_if(quotable, [](char c) { return c == '"' || c == ';' || c == '\n' || c == '\r'; });
-    const std::string layout =
-        fmt::format(".fvec bones[{}]\n# 1 \"layout.pica\"\n{}# {} \"{}\"\n", bones * kRowsPerBone,
-                    text_of(*loader.bytes("builtin:shaders/layout.pica")), line, quotable);
+    // Line markers keep the places in error messages true. The second leads back to the source by an empty name,
+    // because picasso would take a colon in the real one for the end of a label.
+    const std::string layout = fmt::format(".fvec bones[{}]\n# 1 \"layout.pica\"\n{}# {} \"\"\n", bones * kRowsPerBone,
+                                           text_of(*loader.bytes("builtin:shaders/layout.pica")), line);
     source.text.replace(start, kLayoutInclude.size(), layout);
     return source;
 }

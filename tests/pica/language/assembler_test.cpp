@@ -103,6 +103,19 @@ TEST_CASE("Sources share procedures and vertex uniforms", "[assembler]") {
     CHECK(geometry.merges_outputs);
 }
 
+TEST_CASE("A bare .gsh may follow the declarations, and one with a mode may not", "[assembler]") {
+    const auto with_line = [](const std::string& line) {
+        return ".out clip position\n.fvec m[4]\n" + line + "\n.proc main\nend\n.end";
+    };
+    CHECK(assemble(with_line(".gsh")).entries.at(0).stage == ShaderStage::Geometry);
+    CHECK_THAT(assembly_error(with_line(".gsh point c0")), has_text("must come before"));
+}
+
+TEST_CASE("A line marker with an empty name leads back to the source", "[assembler]") {
+    const std::array<ShaderSource, 1> source{{{"a:b.pica", "# 1 \"layout.pica\"\n# 7 \"\"\n.wrong"}}};
+    CHECK_THROWS_WITH(assemble(source), has_text("a:b.pica: 7:1"));
+}
+
 TEST_CASE("A file as editors save it assembles like a clean one", "[assembler]") {
     CHECK(assemble("\xEF\xBB\xBF.PROC main ; start\r\n\tMOV r0.XY , c1[ 2 ].Q\r\n.End\r\n") ==
           assemble_main("mov r0.xy, c3.w"));
