@@ -44,6 +44,17 @@ struct Counters {
 
 enum class Screen : u8 { Top, TopRightEye, Bottom };
 
+/// How a display transfer made a picture, and which draws it shows.
+struct PictureOrigin {
+    PictureLocation location;  ///< it has a depth buffer only if the source is the target of a draw
+    bool flipped = false;      ///< the order of the rows was reversed
+    /// The draws from `first_draw` up to, but not including, `end_draw` hold those that drew it: the last ones into
+    /// the source, back to its clear or the start of their frame.
+    u32 first_draw = 0;
+    u32 end_draw = 0;
+    u64 fills = 0;  ///< the counter of fills at the last of those draws
+};
+
 struct ReplayOptions {
     /// Later draws and memory fills are left out. Transfers still run, so the picture arrives where it always does.
     std::optional<u32> last_draw;
@@ -91,6 +102,9 @@ public:
     [[nodiscard]] std::optional<Image> screen(Screen which) const;
     /// The destination of the last display transfer.
     [[nodiscard]] std::optional<Surface> last_transfer() const;
+    /// Where a screen's picture, or that destination, came from; nothing if no display transfer wrote it.
+    [[nodiscard]] std::optional<PictureOrigin> screen_origin(Screen which) const;
+    [[nodiscard]] std::optional<PictureOrigin> last_transfer_origin() const;
     /// The buffers of the last draw.
     [[nodiscard]] std::optional<Framebuffer> last_framebuffer() const;
     [[nodiscard]] const RegisterFile& registers() const;

@@ -9,14 +9,17 @@ namespace pica200 {
 void WorkBudget::refuse() const {
     throw Error(
         {.cause = fmt::format("the frame needs more than {} steps (pixels, commands and shader instructions)", limit_),
-         .remedy = "check the vertex counts and sizes; a console would take many seconds"});
+         .remedy = "check the vertex counts, sizes and shader loops; a console would take many seconds"});
 }
 
 Machine::Machine(const GpuOptions& options)
     : isa(isa_named(options.isa)),
       workers(options.threads),
       budget(options.work_limit),
-      memory([this](AddressRange range) { textures.forget(range); }) {}
+      memory([this](AddressRange range) {
+          textures.forget(range);
+          untested_depths.erase(untested_depths.lower_bound(range.start), untested_depths.lower_bound(range.end()));
+      }) {}
 
 void Machine::expect_flushed(std::string_view part, std::string_view event) {
     if (!unflushed_target) return;

@@ -26,16 +26,6 @@ u32 fitting_columns(const Canvas& canvas, u32 count) {
     return round_up(count, whole_rows) / whole_rows;
 }
 
-std::vector<Diagnostic> first_of_each_rule(std::vector<Diagnostic> all) {
-    std::ranges::stable_sort(all, {}, &Diagnostic::frame);
-    std::vector<Diagnostic> first;
-    for (Diagnostic& diagnostic : all) {
-        if (std::ranges::find(first, diagnostic.rule, &Diagnostic::rule) == first.end())
-            first.push_back(std::move(diagnostic));
-    }
-    return first;
-}
-
 }  // namespace
 
 FrameRange whole_range(const Scene& scene, std::optional<u32> count) {
@@ -85,13 +75,13 @@ std::vector<Diagnostic> render_frames(const Scene& scene, const FrameRange& rang
             const u32 frame = range.first + step;
             take(frame, render(scene, range.time_of(frame), chip, replay));
             for (const Diagnostic& diagnostic : chip.diagnostics())
-                found[worker].emplace_back(diagnostic).frame = frame;
-            found[worker] = first_of_each_rule(std::move(found[worker]));
+                found[worker].push_back(in_frame(diagnostic, frame));
+            found[worker] = first_of_each_cause(std::move(found[worker]));
         }
     });
     std::vector<Diagnostic> all;
     for (const std::vector<Diagnostic>& some : found) all.insert(all.end(), some.begin(), some.end());
-    return first_of_each_rule(std::move(all));
+    return first_of_each_cause(std::move(all));
 }
 
 ContactSheet::ContactSheet(const Canvas& canvas, u32 count, u32 columns)

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "pica200/base/error.h"
-#include "pica200/golden/explain/origin.h"
 #include "pica200/pica/trace/annotations.h"
 
 namespace pica200 {
@@ -18,13 +17,14 @@ std::vector<PictureOrigin> picture_origins(const Trace& trace, Gpu& gpu, std::op
         return origins;
     }
     gpu.replay(trace, options);
-    if (const auto origin = find_origin(trace, gpu, screen)) origins.push_back(*origin);
+    if (const auto origin = find_origin(gpu, screen)) origins.push_back(*origin);
     return origins;
 }
 
 PixelExplanation locate_samples(std::span<const PictureOrigin> origins, PixelPosition position) {
     PixelExplanation explanation{position};
-    for (const auto& [location, flipped] : origins) {
+    for (const PictureOrigin& origin : origins) {
+        const PictureLocation& location = origin.location;
         const PictureSize size = upright_size(location);
         if (position.x >= size.width || position.y >= size.height) {
             position.x -= size.width;
@@ -32,7 +32,7 @@ PixelExplanation locate_samples(std::span<const PictureOrigin> origins, PixelPos
         }
         if (position.x < 0 || position.y < 0) break;
         auto [column, row] = output_pixel(location, position.x, position.y);
-        if (flipped) row = location.output.height - 1 - row;
+        if (origin.flipped) row = location.output.height - 1 - row;
         for (u32 down = 0; down < location.samples_y; ++down) {
             for (u32 along = 0; along < location.samples_x; ++along)
                 explanation.samples.push_back(
@@ -43,6 +43,11 @@ PixelExplanation locate_samples(std::span<const PictureOrigin> origins, PixelPos
     }
     return explanation;
 }
+
+struct DrawSpan {
+    u64 first = 0;
+    u64 end = ~u64{0};
+};
 
 /// Gives the first draw of the last frame that has any.
 u64 replay_to_last_drawing_frame(const Trace& trace, Gpu& gpu, ReplayOptions& options) {
@@ -59,11 +64,11 @@ u64 replay_to_last_drawing_frame(const Trace& trace, Gpu& gpu, ReplayOptions& op
     return first_draw;
 }
 
-void collect_fragments(ExplainedSample& sample, const Gpu& gpu, const Annotations& annotations, u64 first_draw) {
+void collect_fragments(ExplainedSample& sample, const Gpu& gpu, const Annotations& annotations, DrawSpan draws) {
     for (const FragmentRecord& record : gpu.history()) {
         const auto [address, x, row] = record.pixel;
         if (address != sample.pixel.color_address || x != sample.pixel.x || row != sample.pixel.row ||
-            record.draw < first_draw)
+            record.draw < draws.first || record.draw >= draws.end)
             continue;
         const DrawLabel* label = label_of_draw(annotations, record.draw);
         sample.fragments.push_back(
@@ -81,7 +86,9 @@ std::vector<PixelExplanation> explain_pixels(const Trace& trace, Gpu& gpu, std::
         explanations.push_back(locate_samples(origins, position));
         for (const ExplainedSample& sample : explanations.back().samples) options.watch.push_back(sample.pixel);
     }
-    const u64 first_draw = replay_to_last_drawing_frame(trace, gpu, options);
+    DrawSpan draws{replay_to_last_drawing_frame(trace, gpu, options)};
+    // Since its transfer, the same buffer may have been drawn again, for another screen or frame.
+    if (!origins.empty() && origins[0].end_draw != 0) draws = {origins[0].first_draw, origins[0].end_draw};
     const Image picture = read_screen(gpu, trace.annotations, screen);
     for (PixelExplanation& explanation : explanations) {
         const auto [x, y] = explanation.position;
@@ -91,8 +98,7 @@ std::vector<PixelExplanation> explain_pixels(const Trace& trace, Gpu& gpu, std::
                          .remedy = "count from 0,0 at the top left"});
         }
         explanation.color = picture.at(x, y);
-        for (ExplainedSample& sample : explanation.samples)
-            collect_fragments(sample, gpu, trace.annotations, first_draw);
+        for (ExplainedSample& sample : explanation.samples) collect_fragments(sample, gpu, trace.annotations, draws);
     }
     return explanations;
 }

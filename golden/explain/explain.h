@@ -32,7 +32,7 @@ struct PixelExplanation {
 };
 
 /// Replays the trace on `gpu`, which then holds the picture. Of a trace with several frames, the fragments are those
-/// of the last frame that draws. A position outside the picture is an Error.
+/// that drew the picture, or else of the last frame that draws. A position outside the picture is an Error.
 std::vector<PixelExplanation> explain_pixels(const Trace& trace, Gpu& gpu, std::span<const PixelPosition> positions,
                                              std::optional<Screen> screen = std::nullopt, ReplayOptions options = {});
 

@@ -39,10 +39,14 @@ void CommandProcessor::run_lists(Flow jump) {
                          .remedy = "end one of them with FINALIZE"});
         }
         size_register = registers[reg::kListSize + channel];
-        const MemoryView list = machine_.memory.read({address, u64{size_register & 0x1FFFFE} * 8}, "a command list");
+        MemoryView list = machine_.memory.read({address, u64{size_register & 0x1FFFFE} * 8}, "a command list");
         machine_.budget.spend(kStepsPerJump);
+        if (list.owner.empty()) {  // like a loaded list, it runs as it is now, whatever its own draws overwrite
+            machine_.budget.spend(list.bytes.size() / 8);
+            list.owner = SharedBytes::copy_of(list.bytes);
+        }
         ++machine_.counters.lists;
-        jump = run_list(list.bytes);
+        jump = run_list(list.owner.view());
     }
     flush_immediate();
     if (raised_interrupt_) return;

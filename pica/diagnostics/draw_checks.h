@@ -14,11 +14,20 @@ struct UploadedTables {
     bool gas = false;
 };
 
-void check_fragment_state(const DrawPlan& plan, const OutputRouting& routing, const UploadedTables& uploaded,
-                          Machine& machine);
+/// These are for a draw that has made fragments, and look only at what its plan reads.
+void check_fragment_state(const DrawPlan& plan, const UploadedTables& uploaded, Machine& machine);
+void check_combiner_sources(const DrawPlan& plan, Report& report);
+void check_merger(const DrawPlan& plan, Machine& machine);
+void check_outputs_read(const DrawPlan& plan, const OutputMap& map, const OutputRouting& routing,
+                        bool has_negative_color, Report& report);
+
+void check_position_output(const OutputRouting& routing, Report& report);
 
 /// Before the buffers are touched. A buffer that the draw does not use is empty.
 void check_buffers(const DrawPlan& plan, AddressRange color, AddressRange depth, Machine& machine);
+void raise_uncleared_color(const Framebuffer& target, Report& report);
+/// After a draw that has made fragments.
+void note_unflushed_pixels(const DrawPlan& plan, AddressRange color, AddressRange depth, Machine& machine);
 
 bool spans_vram_banks(AddressRange range);
 

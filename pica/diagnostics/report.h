@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "pica200/pica/diagnostics/rules.h"
@@ -20,14 +21,22 @@ class Report {
 public:
     TracePosition position;
 
-    /// `part` names the register, instruction or engine.
+    /// `part` names the register, instruction or engine. Together with `cause` it tells one cause from another, so
+    /// neither should hold a number that changes from frame to frame.
     void raise(const Rule& rule, std::string_view part, std::string_view cause);
     void raise_at_register(const Rule& rule, u32 id, std::string_view cause);
+    /// Takes over an entry of another report, unless its cause is here already.
+    void adopt(Diagnostic diagnostic);
 
     [[nodiscard]] const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
 
 private:
+    /// The entry that stands for this cause, if there is one.
+    Diagnostic* find(std::string_view rule, std::string_view part, std::string_view cause);
+    void append(Diagnostic diagnostic);
+
     std::vector<Diagnostic> diagnostics_;
+    std::map<std::string_view, std::vector<std::size_t>> entries_by_rule_;
 };
 
 }  // namespace pica200

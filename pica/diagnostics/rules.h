@@ -34,6 +34,8 @@ inline constexpr Rule kTransferWithoutCrop{"transfer-without-crop",
 inline constexpr Rule kTransferFlipWithCrop{"transfer-flip-with-crop", "flip and crop in separate transfers"};
 inline constexpr Rule kTextureCopySize{
     "texture-copy-size", "copy at least 16 bytes; with gaps, at least 192 and a line width above zero", Severity::Hang};
+inline constexpr Rule kTextureCopyUnset{"texture-copy-unset",
+                                        "start a raw copy with GX_TextureCopy, which sets its size"};
 
 // Vertices.
 inline constexpr Rule kVertexStride{
@@ -49,8 +51,8 @@ inline constexpr Rule kStaleVertexCode{"stale-vertex-code",
 inline constexpr Rule kAdjacentMova{
     "adjacent-mova", "put another instruction between them, or set both with mova a0.xy", Severity::Hang};
 inline constexpr Rule kBreakOutsideLoop{"break-outside-loop", "use break only inside for", Severity::Hang};
-inline constexpr Rule kOutputWrittenTwice{
-    "output-written-twice", "compute in a temporary register and move it to the output once", Severity::Hang};
+inline constexpr Rule kOutputWrittenTwice{"output-written-twice",
+                                          "compute in a temporary register and move it to the output once"};
 inline constexpr Rule kOutputUnwritten{"output-unwritten", "write every mapped component on every path, or map fewer",
                                        Severity::Hang};
 inline constexpr Rule kStaleGeometryOutput{"stale-geometry-output", "write every output again before each emit"};
@@ -87,7 +89,6 @@ inline constexpr Rule kL4InVram{"l4-in-vram", "move the texture to main memory o
 inline constexpr Rule kFourBitsInVram{"4-bit-in-vram", kL4InVram.remedy};
 inline constexpr Rule kTextureSize{"texture-size", "use powers of two from 8 to 1024, and no mipmap level below 8x8"};
 inline constexpr Rule kTextureKindUnit{"texture-kind-unit", "bind cube, shadow and projection textures to unit 0"};
-inline constexpr Rule kCubeFaceOrder{"cube-face-order", "allocate the six faces in one block, from +X to -Z"};
 inline constexpr Rule kTableNotUploaded{"table-not-uploaded", "upload the table before the draw"};
 inline constexpr Rule kTableNotInConfiguration{"table-not-in-configuration",
                                                "choose a layer configuration that has it"};

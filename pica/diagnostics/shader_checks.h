@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pica200/pica/diagnostics/report.h"
+#include "pica200/pica/shader/store.h"
 #include "pica200/pica/shader/unit.h"
 #include "pica200/raster/mesh.h"
 
@@ -10,13 +11,16 @@ namespace pica200 {
 void check_counts(const GeometryState& geometry, const ShaderSettings& vertex_shader, const OutputMap& map,
                   u32 attributes, Report& report);
 
-void check_interpolators(const OutputMap& map, Report& report);
+/// `store` is the one that the shader ran from.
+void report_shader_findings(const ShaderFindings& findings, const ShaderRun& run, const ShaderStore& store,
+                            Report& report);
 
-/// `is_stale` carries what earlier draws left.
-void check_vertex_code(bool runs_geometry_shader, bool& is_stale, Report& report);
+/// These two need the addresses that were executed. `unfed` has a bit for each attribute without a source.
+void check_unfed_attributes(const ShaderFindings& findings, const ShaderRun& run, u32 unfed, Report& report);
+/// For a vertex shader that the fourth unit runs too, with the code that it has kept since a geometry shader.
+void check_vertex_code(const ShaderFindings& findings, const ShaderStore& vertex, const ShaderStore& fourth_unit,
+                       Report& report);
 
-void report_shader_findings(const ShaderFindings& findings, const ShaderRun& run, Report& report);
-
-void check_vertices(const ShadedMesh& mesh, const VertexSummary& summary, Report& report);
+void check_depth_range(const ShadedMesh& mesh, const VertexSummary& summary, Report& report);
 
 }  // namespace pica200

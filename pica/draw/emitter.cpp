@@ -1,13 +1,10 @@
 #include "pica200/pica/draw/emitter.h"
 
-#include <fmt/core.h>
-
-#include "pica200/base/error.h"
-#include "pica200/pica/draw/vertex_input.h"
+#include <bit>
 
 namespace pica200 {
 
-void Emitter::begin_draw() {
+void Emitter::begin_batch() {
     length_ = 0;
     for (Buffer& buffer : buffers_) buffer.corner.reset();
 }
@@ -22,7 +19,9 @@ void Emitter::play(std::span<const EmitEvent> events, u32 lane_count, const Outp
                 continue;
             }
             for (u32 plane = 0; plane < kGeometryOutputPlanes; ++plane) {
-                if ((event.written[plane] >> lane & 1) != 0) banks_[bank_][plane] = event.outputs[plane][lane];
+                if ((event.written[plane] >> lane & 1) == 0) continue;
+                banks_[bank_][plane] = event.outputs[plane][lane];
+                fresh_planes_ |= u64{1} << plane;
             }
             if (event.instruction.opcode == Opcode::Emit) emit(routing, topology, mesh);
         }
@@ -38,14 +37,15 @@ void Emitter::emit(const OutputRouting& routing, Topology topology, ShadedMesh& 
             written.vertex[row][axis] = plane == OutputRouting::kUnmapped ? 1 : banks_[bank_][plane];
         }
     }
+    defined_planes_[bank_] |= fresh_planes_;
+    for (u64 planes = routing.mapped_planes & ~std::exchange(fresh_planes_, 0); planes != 0; planes &= planes - 1) {
+        const int plane = std::countr_zero(planes);
+        if ((defined_planes_[bank_] >> plane & 1) == 0 || banks_[0][plane] != banks_[1][plane])
+            stale_planes_ |= u64{1} << plane;
+    }
     bank_ ^= 1;
     if (!settings_.emit_primitive) return;
 
-    if (length_ >= kMostDrawVertices) {
-        throw Error(
-            {.cause = fmt::format("the geometry shader emits more than {} vertices in one draw", kMostDrawVertices),
-             .remedy = "split the draw"});
-    }
     const u32 first = settings_.emit_inverted && topology == Topology::Geometry ? 1 : 0;
     grow_for_vectors(mesh.corners, length_ + 3);
     for (const u32 number : {first, 1 - first, 2U}) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "pica200/pica/draw/output_routing.h"
 #include "pica200/pica/shader/unit.h"
@@ -10,12 +11,16 @@ namespace pica200 {
 
 class Emitter {
 public:
-    void begin_draw();
+    /// The next triangles go to the start of an empty mesh.
+    void begin_batch();
     void play(std::span<const EmitEvent> events, u32 lane_count, const OutputRouting& routing, Topology topology,
               ShadedMesh& mesh);
 
     /// How many of the mesh's corners have been written.
     [[nodiscard]] u32 length() const { return length_; }
+
+    /// A bit for each output plane that was emitted without being written, with another value than at the emit before.
+    u64 take_stale_planes() { return std::exchange(stale_planes_, 0); }
 
 private:
     /// A vertex keeps its buffer from one draw to the next, and enters a mesh when a triangle first needs it.
@@ -29,6 +34,9 @@ private:
     /// Measured: there are two sets of output registers, and each EMIT changes to the other.
     std::array<std::array<float, kGeometryOutputPlanes>, 2> banks_{};
     u32 bank_ = 0;
+    std::array<u64, 2> defined_planes_{};  ///< by bank
+    u64 fresh_planes_ = 0;                 ///< written since the last EMIT
+    u64 stale_planes_ = 0;
     Instruction settings_;  ///< the last SETEMIT
     std::array<Buffer, 4> buffers_;
     u32 length_ = 0;

@@ -9,6 +9,7 @@ namespace {
 
 /// The chip sets b15 after each run, so that a shader can tell its first.
 constexpr u16 kHasRunBoolean = 1 << 15;
+constexpr u32 kCornersPerBatch = 3 * 8192;
 
 /// Writes a primitive's vertices over the shader's own uniforms. Returns how many it has.
 u32 write_primitive(const GeometryState& state, const GeometryFeed& feed, u32 primitive, u32 first_corner,
@@ -60,11 +61,25 @@ void GeometryStage::feed_points(const ShaderRun& run, const GeometryState& state
     }
 }
 
+void GeometryStage::spend_on_run(u32 count) {
+    constexpr u64 kStepsPerEvent = 16;
+    constexpr u32 kLeastLanesCharged = 8;
+    machine_.budget.spend(std::exchange(unit_->findings.steps, 0) +
+                          kStepsPerEvent * std::max(count, kLeastLanesCharged) * unit_->events().size());
+}
+
 ShaderFindings GeometryStage::run(ShaderRun run, const GeometryState& state, const GeometryFeed& feed,
-                                  const OutputRouting& routing, UniformTable& uniforms, ShadedMesh& mesh) {
+                                  const OutputRouting& routing, UniformTable& uniforms, ShadedMesh& mesh,
+                                  const BatchSink& sink) {
     if (!unit_) unit_ = std::make_unique<ShaderUnit>(kernels_);
     if (!takes_points(state)) lane_uniforms_.resize(kShaderLanes);
-    emitter_.begin_draw();
+    emitter_.begin_batch();
+    const auto play = [&](u32 count) {
+        emitter_.play(unit_->events(), count, routing, state.topology, mesh);
+        if (emitter_.length() < kCornersPerBatch) return;
+        sink(emitter_.length());
+        emitter_.begin_batch();
+    };
     ShaderFindings findings;
     const auto primitives = static_cast<u32>(state.input == GeometryInput::Variable
                                                  ? feed.group_sizes.size()
@@ -86,22 +101,30 @@ ShaderFindings GeometryStage::run(ShaderRun run, const GeometryState& state, con
         }
         run.start = carried_;
         unit_->findings = {};
-        unit_->run(run, count);
-        machine_.budget.spend(unit_->findings.steps + 16 * count * unit_->events().size());
-        if (count > 1 && unit_->lanes_depend_on_each_other()) {
+        bool has_ended = unit_->run(run, count);
+        spend_on_run(count);
+        // A lane's triangles come after all those of the lane before, so only a single lane can be played in parts.
+        if (count > 1 && (!has_ended || unit_->lanes_depend_on_each_other())) {
             width = 1;
             continue;
+        }
+        play(count);
+        while (!has_ended) {
+            has_ended = unit_->resume();
+            spend_on_run(count);
+            play(count);
         }
 
         findings.add(unit_->findings);
         unit_->carry_over(carried_);
-        emitter_.play(unit_->events(), count, routing, state.topology, mesh);
         if (!takes_points(state)) uniforms = lane_uniforms_[count - 1];
         run.settings.booleans |= kHasRunBoolean;
         machine_.registers[reg::kGeometryShader + reg::kBoolUniforms] |= kHasRunBoolean;
         corner = next_corner;
         first += count;
     }
+    sink(emitter_.length());
+    findings.unwritten_outputs = emitter_.take_stale_planes();
     return findings;
 }
 

@@ -23,13 +23,16 @@ public:
 
     void reset();
 
-    /// Adds to the mesh's vertices and writes `emitted()` of its corners.
-    ShaderFindings run(ShaderRun run, const GeometryState& state, const GeometryFeed& feed,
-                       const OutputRouting& routing, UniformTable& uniforms, ShadedMesh& mesh);
+    /// Draws the first `length` corners of the mesh, and empties it.
+    using BatchSink = std::function<void(u32 length)>;
 
-    [[nodiscard]] u32 emitted() const { return emitter_.length(); }
+    /// Fills the empty mesh with one batch of triangles after another, so that memory does not grow with their number.
+    /// The findings' unwritten outputs are those that were emitted with a stale value.
+    ShaderFindings run(ShaderRun run, const GeometryState& state, const GeometryFeed& feed,
+                       const OutputRouting& routing, UniformTable& uniforms, ShadedMesh& mesh, const BatchSink& sink);
 
 private:
+    void spend_on_run(u32 count);
     void feed_points(const ShaderRun& run, const GeometryState& state, const GeometryFeed& feed, u32 first, u32 count);
 
     const ShaderKernels& kernels_;

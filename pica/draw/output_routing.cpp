@@ -40,12 +40,23 @@ OutputRouting::OutputRouting(const OutputMap& map, const OutputSlots& slots) {
             const std::optional<RowComponent> component = component_of_semantic(map.semantics[slot][axis]);
             if (!component) continue;
             const u32 plane = 4 * slots.registers[slot] + axis;
+            semantics |= 1U << map.semantics[slot][axis];
             mapped_planes |= u64{1} << plane;
             if (component->row == kColorRow && (map.interpolators & kColorInterpolator) == 0) continue;
             planes[component->row][component->axis] = static_cast<u8>(plane);
             mapped_rows |= 1U << component->row;
         }
     }
+}
+
+u64 OutputRouting::planes_of_rows(u32 rows) const {
+    u64 feeding = 0;
+    for (u32 row = 0; row < kShadedRows; ++row) {
+        for (const u8 plane : planes[row]) {
+            if (bit_field(rows, row, 1) != 0 && plane != kUnmapped) feeding |= u64{1} << plane;
+        }
+    }
+    return feeding;
 }
 
 }  // namespace pica200

@@ -21,8 +21,12 @@ struct OutputRouting {
     std::array<std::array<u8, 4>, kShadedRows> planes{};  ///< for each component of each row, counted from o0.x
     u64 mapped_planes = 0;
     u32 mapped_rows = 0;
+    u32 semantics = 0;  ///< a bit for each that the map names
 
     OutputRouting(const OutputMap& map, const OutputSlots& slots);
+
+    /// A bit for each output plane that feeds one of these rows.
+    [[nodiscard]] u64 planes_of_rows(u32 rows) const;
 };
 
 }  // namespace pica200

@@ -146,27 +146,42 @@ void Pipeline::draw(const VertexInputs& inputs) {
     const DrawPlan& plan = fragment_stage_.prepare(ports_.tables);
     last_framebuffer_ = plan.state.target;
     check_counts(geometry_, vertex_settings_, map, inputs.count, machine_.report);
-    check_interpolators(map, machine_.report);
-    check_vertex_code(has_geometry, ports_.vertex_code_is_stale, machine_.report);
-    check_fragment_state(plan, routing, ports_.uploaded, machine_);
+    check_position_output(routing, machine_.report);
+    machine_.targets.note_draw(plan.state.target, machine_.counters);
+    has_negative_color_ = false;
 
     // Rows that only this draw ignores are stored too, because a vertex can be carried into the next.
     mesh_.attribute_rows = routing.mapped_rows |
                            (machine_.replay != nullptr && !machine_.replay->watch.empty() ? (1U << kAttributeRows) - 1
                                                                                           : plan.attribute_rows);
     mesh_.resize_vertices(has_geometry ? 0 : selection_.count());
-    const u32 projected = mesh_.vertex_count;
-    VertexSummary summary;
     if (has_geometry) {
-        shade_through_geometry(inputs, routing);
+        draw_through_geometry(inputs, routing, plan);
     } else {
-        summary = shade_into_mesh(inputs, routing, plan.state.raster);
+        draw_mesh(length_, selection_.count(), shade_into_mesh(inputs, routing, plan.state.raster), plan.state.raster);
     }
-    assembler_.assemble(geometry_.topology, length_, mesh_);
-    summary.add(fragment_stage_.kernels().project_vertices(plan.state.raster, projected, mesh_));
+    // State that no fragment has read does no harm.
+    if (!fragment_stage_.finish()) return;
+    check_fragment_state(plan, ports_.uploaded, machine_);
+    check_outputs_read(plan, map, routing, has_negative_color_, machine_.report);
+}
+
+void Pipeline::draw_mesh(u32 length, u32 projected, VertexSummary summary, const RasterState& raster) {
+    assembler_.assemble(geometry_.topology, length, mesh_);
+    summary.add(fragment_stage_.kernels().project_vertices(raster, projected, mesh_));
+    has_negative_color_ |= summary.negative_color;
     machine_.counters.triangles += mesh_.triangle_count;
-    check_vertices(mesh_, summary, machine_.report);
+    check_depth_range(mesh_, summary, machine_.report);
     fragment_stage_.draw(mesh_, summary);
+}
+
+void Pipeline::shade_vertices(ShaderRun run, const VertexInputs& inputs, const VertexStage::Sink& sink) {
+    const bool may_be_stale = ports_.vertex_code_is_stale && !geometry_.runs_geometry_shader();
+    run.notes_executed |= may_be_stale || inputs.unfed != 0;
+    const ShaderFindings findings = vertex_stage_.shade(run, inputs, selection_, sink);
+    report_shader_findings(findings, run, ports_.vertex, machine_.report);
+    check_unfed_attributes(findings, run, inputs.unfed, machine_.report);
+    if (may_be_stale) check_vertex_code(findings, ports_.vertex, ports_.geometry, machine_.report);
 }
 
 ShaderRun Pipeline::plan_run(ShaderStore& store, const ShaderSettings& settings, u64 mapped_outputs) const {
@@ -177,7 +192,8 @@ ShaderRun Pipeline::plan_run(ShaderStore& store, const ShaderSettings& settings,
             .may_meet_subnormals = ports_.may_hold_subnormals(),
             .enabled_outputs = OutputSlots(settings.output_mask).planes,
             .mapped_outputs = mapped_outputs,
-            .emits = &store == &ports_.geometry};
+            .emits = &store == &ports_.geometry,
+            .notes_executed = store.has_overflowed_uniform()};
 }
 
 VertexSummary Pipeline::shade_into_mesh(const VertexInputs& inputs, const OutputRouting& routing,
@@ -196,31 +212,36 @@ VertexSummary Pipeline::shade_into_mesh(const VertexInputs& inputs, const Output
         const VertexSummary found = fragment_stage_.kernels().store_vertices(raster, planes, first, count, mesh_);
         summaries_[worker].add(found);
     };
-    report_shader_findings(vertex_stage_.shade(run, inputs, selection_, std::cref(store)), run, machine_.report);
+    shade_vertices(run, inputs, std::cref(store));
     VertexSummary summary;
     for (const VertexSummary& part : summaries_) summary.add(part);
     return summary;
 }
 
-void Pipeline::shade_through_geometry(const VertexInputs& inputs, const OutputRouting& routing) {
+void Pipeline::draw_through_geometry(const VertexInputs& inputs, const OutputRouting& routing, const DrawPlan& plan) {
     const OutputSlots slots(vertex_settings_.output_mask);
     for (u32 slot = 0; slot < geometry_.vertex_slots; ++slot) {
         grow_for_vectors(feed_.slots[slot], selection_.count());
         if (slot >= slots.count) std::fill_n(feed_.slots[slot].begin(), selection_.count(), Row{});
     }
-    const ShaderRun vertex_run = plan_run(ports_.vertex, vertex_settings_, 0);
     const auto save = [&](const FloatLanes* outputs, u32 first, u32 count, u32 /*worker*/) {
         for (u32 slot = 0; slot < std::min<u32>(slots.count, geometry_.vertex_slots); ++slot) {
             kernels_.save(outputs + std::size_t{4} * slots.registers[slot], count, &feed_.slots[slot][first]);
         }
     };
-    report_shader_findings(vertex_stage_.shade(vertex_run, inputs, selection_, std::cref(save)), vertex_run,
-                           machine_.report);
+    shade_vertices(plan_run(ports_.vertex, vertex_settings_, 0), inputs, std::cref(save));
+    ports_.vertex_code_is_stale = true;
 
+    const u64 planes_read = routing.planes_of_rows(plan.attribute_rows | 1U << kPositionRow);
+    const auto draw_batch = [&](u32 length) {
+        draw_mesh(length, 0, {}, plan.state.raster);
+        mesh_.resize_vertices(0);
+    };
     const ShaderRun run = plan_run(ports_.geometry, geometry_settings_, routing.mapped_planes);
-    report_shader_findings(geometry_stage_.run(run, geometry_, feed_, routing, ports_.geometry.uniforms(), mesh_), run,
-                           machine_.report);
-    length_ = geometry_stage_.emitted();
+    ShaderFindings findings =
+        geometry_stage_.run(run, geometry_, feed_, routing, ports_.geometry.uniforms(), mesh_, std::cref(draw_batch));
+    findings.unwritten_outputs &= planes_read;
+    report_shader_findings(findings, run, ports_.geometry, machine_.report);
 }
 
 }  // namespace pica200

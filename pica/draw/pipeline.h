@@ -32,7 +32,10 @@ private:
     void draw_from_arrays();
     void draw(const VertexInputs& inputs);
     VertexSummary shade_into_mesh(const VertexInputs& inputs, const OutputRouting& routing, const RasterState& raster);
-    void shade_through_geometry(const VertexInputs& inputs, const OutputRouting& routing);
+    void draw_through_geometry(const VertexInputs& inputs, const OutputRouting& routing, const DrawPlan& plan);
+    void shade_vertices(ShaderRun run, const VertexInputs& inputs, const VertexStage::Sink& sink);
+    /// Assembles and rasterises the first `length` corners of the mesh. `summary` is of its first `projected` vertices.
+    void draw_mesh(u32 length, u32 projected, VertexSummary summary, const RasterState& raster);
     [[nodiscard]] ShaderRun plan_run(ShaderStore& store, const ShaderSettings& settings, u64 mapped_outputs) const;
 
     Machine& machine_;
@@ -48,6 +51,7 @@ private:
     ShaderSettings geometry_settings_;
     VertexSelection selection_;
     u32 length_ = 0;  ///< of the sequence of corners
+    bool has_negative_color_ = false;
     GeometryFeed feed_;
     ShadedMesh mesh_;
     std::vector<VertexSummary> summaries_;  ///< by worker

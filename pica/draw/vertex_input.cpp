@@ -123,16 +123,13 @@ VertexInputs locate_attributes(const VertexArrayState& state, const FixedAttribu
             inputs.attributes[code] = {&view.bytes[layout.offsets[component]], array.stride,
                                        state.attributes[code].type, state.attributes[code].elements, false};
         }
-        inputs.owners[number] = std::move(view.owner);
+        inputs.arrays[number] = std::move(view);
     }
     for (u32 number = 0; number < inputs.count; ++number) {
         if (inputs.attributes[number].data != nullptr) continue;
         const bool is_fixed = number < kArrayAttributes && state.attributes[number].fixed;
         inputs.attributes[number].data = reinterpret_cast<const u8*>(is_fixed ? &fixed[number] : &kUnfedValue);
-        if (!is_fixed)
-            machine.report.raise_at_register(
-                rules::kUnfedAttribute, 0x202,
-                fmt::format("attribute {} has no source, so a console gives it a stale value", number));
+        if (!is_fixed) inputs.unfed |= 1U << number;
     }
     return inputs;
 }

@@ -50,7 +50,8 @@ private:
 struct VertexInputs {
     u32 count = 0;
     std::array<AttributeSource, 16> attributes;
-    std::array<SharedBytes, 12> owners;
+    std::array<MemoryView, 12> arrays;  ///< held for as long as `attributes` point into them
+    u32 unfed = 0;                      ///< a bit for each attribute that has no source
 };
 
 using FixedAttributes = std::array<Row, kArrayAttributes>;

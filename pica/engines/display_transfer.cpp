@@ -103,12 +103,17 @@ void transfer_rows(const DisplayTransfer& transfer, const u8* from, u8* to, u32 
 
 }  // namespace
 
-std::optional<Surface> run_display_transfer(const ExternalRegisters& registers, Machine& machine) {
+std::optional<PictureOrigin> run_display_transfer(const ExternalRegisters& registers, Machine& machine) {
     constexpr u32 kPixelsPerTask = 1 << 16;
     const DisplayTransfer transfer = decode_transfer(registers);
     const Surface& destination = transfer.destination;
     if (!check_transfer(transfer, machine.report)) return std::nullopt;
-    if (destination.width == 0 || destination.height == 0) return destination;
+    PictureOrigin origin = machine.targets.origin_of(transfer.source);
+    origin.location.output = destination;
+    origin.location.samples_x = transfer.halves_width() ? 2 : 1;
+    origin.location.samples_y = transfer.halves_height() ? 2 : 1;
+    origin.flipped = transfer.has(io::kTransferFlip);
+    if (destination.width == 0 || destination.height == 0) return origin;
 
     const AddressRange input = surface_range(transfer.source, transfer.columns);
     const AddressRange output = surface_range(destination, destination.width);
@@ -131,7 +136,7 @@ std::optional<Surface> run_display_transfer(const ExternalRegisters& registers, 
         transfer_rows(transfer, source.bytes.data(), to, task * rows_per_task,
                       std::min(destination.height, (task + 1) * rows_per_task));
     });
-    return destination;
+    return origin;
 }
 
 }  // namespace pica200

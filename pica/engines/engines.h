@@ -11,7 +11,7 @@ void run_memory_fill(const ExternalRegisters& registers, u32 unit, Machine& mach
 
 void run_texture_copy(const ExternalRegisters& registers, Machine& machine);
 
-/// Returns what was written; nothing if a console would never finish.
-std::optional<Surface> run_display_transfer(const ExternalRegisters& registers, Machine& machine);
+/// Returns what was written and where it came from; nothing if a console would never finish.
+std::optional<PictureOrigin> run_display_transfer(const ExternalRegisters& registers, Machine& machine);
 
 }  // namespace pica200

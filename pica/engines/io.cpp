@@ -1,5 +1,7 @@
 #include "pica200/pica/engines/io.h"
 
+#include <utility>
+
 #include "pica200/pica/engines/engines.h"
 #include "pica200/pica/memory/surface_rows.h"
 
@@ -22,6 +24,7 @@ enum class LineSource : u8 { Left, LeftTwice, LeftThenRight, RightThenLeft };
 
 bool is_external(u32 address) { return address >= io::kExternalBase && address < io::kInternalBase; }
 std::size_t panel_number(u32 base) { return base == io::kTopScreen ? 0 : 1; }
+u32 screen_base(Screen which) { return which == Screen::Bottom ? io::kBottomScreen : io::kTopScreen; }
 
 }  // namespace
 
@@ -59,6 +62,7 @@ void IoUnit::write(u32 address, u32 value, Machine& machine) {
     }
     if (!is_external(address) || address == io::kExternalBase) return;
     registers_[address] = value;
+    has_copy_size_ |= address == io::kCopyBytes;
     for (const u32 base : kScreenBases) {
         if (address - base < kScreenRegisterBytes) write_screen(base, address - base, value);
     }
@@ -93,25 +97,57 @@ void IoUnit::write_screen(u32 base, u32 offset, u32 value) {
 
 void IoUnit::start_transfer(Machine& machine) {
     ++machine.counters.transfers;
-    if ((registers_[io::kTransferFlags] & io::kTransferRawCopy) != 0) return run_texture_copy(registers_, machine);
-    if (const std::optional<Surface> written = run_display_transfer(registers_, machine)) last_transfer_ = written;
+    if ((registers_[io::kTransferFlags] & io::kTransferRawCopy) != 0) {
+        if (has_copy_size_ || registers_[io::kCopyBytes] != 0) return run_texture_copy(registers_, machine);
+        return machine.report.raise(rules::kTextureCopyUnset, "texture copy",
+                                    "its size was never set: zero here, and left by an earlier copy on a console");
+    }
+    if (const std::optional<PictureOrigin> origin = run_display_transfer(registers_, machine)) {
+        last_transfer_ = origin->location.output;
+        origins_[origin->location.output.address] = *origin;
+    }
 }
 
-std::optional<Image> IoUnit::screen(Screen which, Memory& memory) const {
-    const u32 base = which == Screen::Bottom ? io::kBottomScreen : io::kTopScreen;
-    const Panel& panel = panels_[panel_number(base)];
+Surface IoUnit::shown_surface(Screen which) const {
+    const u32 base = screen_base(which);
     const u32 mode = registers_[base + io::kScreenFormat];
     const auto source = static_cast<LineSource>(which == Screen::Bottom ? 0 : bit_field(mode, 4, 2));
     const bool wide = source == LineSource::Left && bit_field(mode, 6, 1) == 0;
-    const int lines = which == Screen::Bottom ? 320 : wide ? 800 : 400;
-    if (bit_field(panel.fill_color, 24, 1) != 0)
-        return Image(lines, kPanelWidth, Rgba8::from_word(panel.fill_color | 0xFF000000));
-    if (!panel.has_picture) return std::nullopt;
-
+    const u32 lines = which == Screen::Bottom ? 320 : wide ? 800 : 400;
     const bool right = source == (which == Screen::TopRightEye ? LineSource::LeftThenRight : LineSource::RightThenLeft);
     const u32 buffer = registers_[base + (right ? io::kScreenRightBuffer : io::kScreenLeftBuffer) +
                                   4 * (registers_[base + io::kScreenSelect] & 1)];
-    Surface line{buffer, kPanelWidth, 1, engine_format(bit_field(mode, 0, 3)), 0};
+    return {buffer, kPanelWidth, lines, engine_format(bit_field(mode, 0, 3)), 0};
+}
+
+std::optional<PictureOrigin> IoUnit::origin_of(u32 address) const {
+    const auto found = origins_.find(address);
+    if (found == origins_.end()) return std::nullopt;
+    PictureOrigin origin = found->second;
+    origin.location.crop_width = origin.location.output.width;
+    origin.location.crop_height = origin.location.output.height;
+    return origin;
+}
+
+std::optional<PictureOrigin> IoUnit::origin_of(Screen which) const {
+    const Panel& panel = panels_[panel_number(screen_base(which))];
+    const Surface shown = shown_surface(which);
+    std::optional<PictureOrigin> origin = origin_of(shown.address);
+    if (!origin || !panel.has_picture || panel.shows_fill_color()) return std::nullopt;
+    origin->location.crop_width = shown.width;
+    origin->location.crop_height = shown.height;
+    origin->location.sideways = true;
+    return origin;
+}
+
+std::optional<Image> IoUnit::screen(Screen which, Memory& memory) const {
+    const u32 base = screen_base(which);
+    const Panel& panel = panels_[panel_number(base)];
+    Surface line = shown_surface(which);
+    const auto lines = static_cast<int>(std::exchange(line.height, 1));
+    if (panel.shows_fill_color()) return Image(lines, kPanelWidth, Rgba8::from_word(panel.fill_color | 0xFF000000));
+    if (!panel.has_picture) return std::nullopt;
+
     Image image(lines, kPanelWidth);
     std::array<u32, kPanelWidth> colors{};
     // Each line in memory is one column of what a person sees, from the bottom up.

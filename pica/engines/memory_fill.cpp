@@ -18,6 +18,7 @@ void run_memory_fill(const ExternalRegisters& registers, u32 unit, Machine& mach
 
     const std::span<u8> bytes = machine.memory.overwrite({start, end - start}, "a memory fill");
     machine.budget.spend(bytes.size() / 4);
+    machine.targets.note_fill({start, end - start});
     if (start >= kVramStart + kVramSize) {
         machine.report.raise(rules::kFillOutsideVram, "memory fill",
                              fmt::format("{:#010x} is not in VRAM, the only memory that the fill units reach", start));

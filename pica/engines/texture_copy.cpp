@@ -44,12 +44,14 @@ void run_texture_copy(const ExternalRegisters& registers, Machine& machine) {
     if (machine.unflushed_target && machine.unflushed_target->overlaps(source.range(count)))
         machine.expect_flushed("texture copy", "the source is read");
 
+    constexpr std::string_view kSource = "the source of a texture copy";
+    constexpr std::string_view kDestination = "the destination of a texture copy";
     const bool overlapping = source.range(count).overlaps(destination.range(count));
-    const MemoryView view =
-        overlapping ? MemoryView{} : machine.memory.read(source.range(count), "the source of a texture copy");
-    const u8* from = overlapping ? machine.memory.modify(source.range(count), "the source of a texture copy").data()
-                                 : view.bytes.data();
-    u8* to = machine.memory.modify(destination.range(count), "the destination of a texture copy").data();
+    const MemoryView view = overlapping ? MemoryView{} : machine.memory.read(source.range(count), kSource);
+    const auto [changing_source, written] = machine.memory.modify_both(
+        overlapping ? source.range(count) : AddressRange{}, kSource, destination.range(count), kDestination);
+    const u8* from = overlapping ? changing_source.data() : view.bytes.data();
+    u8* to = written.data();
     machine.budget.spend((source.range(count).size + destination.range(count).size) / 8);
     for (u64 index = 0; index < count;) {
         const u64 size = overlapping

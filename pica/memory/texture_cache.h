@@ -24,9 +24,10 @@ public:
 private:
     struct Entry {
         std::shared_ptr<const DecodedTexture> texture;
-        std::array<const u8*, 6> sources{};
-        std::vector<SharedBytes> loads;     ///< held so that no other bytes can take their place
-        std::vector<AddressRange> watched;  ///< the faces that are not loads
+        std::array<const u8*, 6> sources{};  ///< of the faces that are loads
+        FaceAddresses addresses{};           ///< of the others
+        std::vector<SharedBytes> loads;      ///< held so that no other bytes can take their place
+        std::vector<AddressRange> watched;   ///< the faces that are not loads
         u64 last_use = 0;
     };
 

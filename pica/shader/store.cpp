@@ -67,11 +67,22 @@ void ShaderStore::select_uniform(u32 value) {
     uniform_port_.restart();
 }
 
-bool ShaderStore::write_uniform(u32 word) {
-    const std::optional<Row> value = wide_uniforms_ ? uniform_port_.add_wide(word) : uniform_port_.add_packed(word);
-    if (value && uniform_cursor_ < kFloatUniforms) set_uniform(uniform_cursor_++, *value);
+void ShaderStore::write_uniform(u32 word) {
     const float magnitude = std::abs(std::bit_cast<float>(word));
-    return !(wide_uniforms_ && magnitude >= kBeyondFloat24 && std::isfinite(magnitude));
+    const bool overflows = magnitude >= kBeyondFloat24 && std::isfinite(magnitude);
+    recent_overflows_ = static_cast<u8>(recent_overflows_ << 1 | (overflows ? 1 : 0));
+    const std::optional<Row> value = wide_uniforms_ ? uniform_port_.add_wide(word) : uniform_port_.add_packed(word);
+    if (!value || uniform_cursor_ >= kFloatUniforms) return;
+    overflowed_[uniform_cursor_] = wide_uniforms_ ? recent_overflows_ & 0xF : 0;
+    set_uniform(uniform_cursor_++, *value);
+}
+
+bool ShaderStore::has_same_instruction(const ShaderStore& other, u32 address) const {
+    const auto word_in = [&](const std::vector<u32>& code) { return address < code.size() ? code[address] : 0; };
+    const Instruction instruction = Instruction::decode(word_in(code_));
+    return word_in(code_) == word_in(other.code_) &&
+           (instruction.source_count() == 0 ||
+            descriptors_[instruction.descriptor] == other.descriptors_[instruction.descriptor]);
 }
 
 void ShaderStore::set_uniform(u32 number, const Row& value) {

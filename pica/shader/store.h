@@ -38,8 +38,7 @@ public:
     void load(const InitialState::Shader& state);
 
     void select_uniform(u32 value);
-    /// Returns false if the word is a finite float32 beyond the range of float24.
-    bool write_uniform(u32 word);
+    void write_uniform(u32 word);
     void select_code(u32 value) { code_cursor_ = bit_field(value, 0, 12); }
     void write_code(u32 word);
     void select_descriptor(u32 value) { descriptor_cursor_ = bit_field(value, 0, 12); }
@@ -51,6 +50,12 @@ public:
     [[nodiscard]] bool may_hold_subnormals() const { return may_hold_subnormals_; }
     UniformTable& uniforms() { return uniforms_; }
 
+    /// A bit for each component of a uniform that was sent as a finite float32 beyond the range of float24.
+    [[nodiscard]] u32 overflowed_components(u32 uniform) const { return overflowed_[uniform]; }
+    [[nodiscard]] bool has_overflowed_uniform() const { return overflowed_ != decltype(overflowed_){}; }
+    /// Whether `other` would do the same at that address.
+    [[nodiscard]] bool has_same_instruction(const ShaderStore& other, u32 address) const;
+
 private:
     void set_uniform(u32 number, const Row& value);
 
@@ -58,6 +63,7 @@ private:
     std::vector<u32> code_;  ///< up to the last word that was written
     std::array<u32, kOperandDescriptors> descriptors_{};
     UniformTable uniforms_{};
+    std::array<u8, kFloatUniforms> overflowed_{};
     bool may_hold_subnormals_ = false;
 
     u32 code_cursor_ = 0;
@@ -65,6 +71,7 @@ private:
     u32 uniform_cursor_ = 0;
     bool wide_uniforms_ = false;
     VectorPort uniform_port_;
+    u8 recent_overflows_ = 0;  ///< a bit for each of the last words, the latest lowest
 
     std::vector<Operation> operations_;  ///< empty when the code or a descriptor has changed
 };

@@ -14,7 +14,9 @@ namespace pica200 {
 namespace {
 
 constexpr u32 kMostShaderSteps = 1 << 20;
-constexpr std::size_t kMostEmitEvents = 8192;
+/// Several lanes have to start again one at a time after a pause, so they get more room.
+constexpr std::size_t kEventsBeforePause = 128;
+constexpr std::size_t kEventsBeforePauseOfLanes = 2048;
 
 /// On x86 only the vector unit is switched, which takes half the time.
 class RoundingTowardsZero {
@@ -44,8 +46,11 @@ bool runs_before(const FlowPath& a, const FlowPath& b) {
 }  // namespace
 
 void ShaderFindings::add(const ShaderFindings& other) {
-    for (std::size_t hazard = 0; hazard < addresses.size(); ++hazard)
-        addresses[hazard] = std::min(addresses[hazard], other.addresses[hazard]);
+    hazards.insert(other.hazards.begin(), other.hazards.end());
+    executed.resize(std::max(executed.size(), other.executed.size()));
+    for (std::size_t address = 0; address < other.executed.size(); ++address) {
+        if (other.executed[address]) executed[address] = true;
+    }
     unwritten_outputs |= other.unwritten_outputs;
     steps += other.steps;
 }
@@ -55,7 +60,7 @@ void ShaderUnit::feed(u32 input, const AttributeSource& source, const Lanes<i32>
     inputs_fed_ |= 1U << input;
 }
 
-void ShaderUnit::run(const ShaderRun& run, u32 count) {
+bool ShaderUnit::run(const ShaderRun& run, u32 count) {
     run_ = &run;
     all_lanes_ = ~LaneMask{0} >> (kShaderLanes - count);
     execution_ = {run.uniforms, run.uniform_stride, count, run.may_meet_subnormals};
@@ -69,19 +74,32 @@ void ShaderUnit::run(const ShaderRun& run, u32 count) {
         registers_.flags[axis] = run.start.flags[axis] ? all_lanes_ : 0;
     }
 
-    const RoundingTowardsZero rounding;
     waiting_.clear();
     current_ = {{run.settings.entry_point % run.code_words, run.start.loop_counter}, all_lanes_};
+    return run_paths();
+}
+
+bool ShaderUnit::resume() {
+    event_count_ = 0;
+    current_.steps = 0;
+    return run_paths();
+}
+
+bool ShaderUnit::run_paths() {
+    const RoundingTowardsZero rounding;
+    is_pausing_ = false;
     while (true) {
         const u32 steps_before = current_.steps;
         while (step(current_)) {
         }
-        findings.steps += u64{current_.steps - steps_before} * std::max(count, kWidestVector);
+        findings.steps += u64{current_.steps - steps_before} * std::max<u32>(std::popcount(all_lanes_), kWidestVector);
         if (waiting_.empty()) break;
         choose_path();
+        if (is_pausing_) return false;
     }
     inputs_fed_ = 0;
-    if (!run.emits) complete_outputs();
+    if (!run_->emits) complete_outputs();
+    return true;
 }
 
 void ShaderUnit::choose_path() {
@@ -104,9 +122,18 @@ bool ShaderUnit::step(FlowPath& path) {
     FlowState& state = path.state;
     state.address &= run_->code_words - 1;
     if (++path.steps > kMostShaderSteps) {
+        if (event_count_ > 0) {  // it emits, so it is not stuck
+            is_pausing_ = true;
+            waiting_.push_back(path);
+            return false;
+        }
         throw Error({.cause = fmt::format("the {} shader has not ended after {} instructions",
                                           run_->emits ? "geometry" : "vertex", kMostShaderSteps),
                      .remedy = "check its jumps, its entry point, and that it reaches an end instruction"});
+    }
+    if (run_->notes_executed) {
+        if (state.address >= findings.executed.size()) findings.executed.resize(state.address + 1);
+        findings.executed[state.address] = true;
     }
     const Operation& operation = operation_at(state.address);
     if (operation.operand_count == 0) return follow_flow(operation.instruction, path);
@@ -152,7 +179,7 @@ bool ShaderUnit::follow_flow(const Instruction& instruction, FlowPath& path) {
         path.lanes = taken;
     }
     branch(instruction, taken != 0, path);
-    if (waiting_.empty()) return true;
+    if (waiting_.empty() && !is_pausing_) return true;
     waiting_.push_back(path);
     return false;
 }
@@ -263,19 +290,12 @@ void ShaderUnit::note_read(u32 slot, LaneMask lanes) {
     if ((lanes & ~written_[slot]) != 0) read_from_start_.set(slot);
 }
 
-void ShaderUnit::note(ShaderHazard hazard, u32 address) {
-    u32& lowest = findings.addresses[static_cast<std::size_t>(hazard)];
-    lowest = std::min(lowest, address);
-}
+void ShaderUnit::note(ShaderHazard hazard, u32 address) { findings.hazards.insert({hazard, address}); }
 
 void ShaderUnit::log_event(const Instruction& instruction, LaneMask lanes) {
-    if (event_count_ == kMostEmitEvents) {
-        throw Error(
-            {.cause = fmt::format("the geometry shader runs emit and setemit more than {} times", kMostEmitEvents),
-             .remedy = "check its loops"});
-    }
     if (event_count_ == events_.size()) events_.emplace_back();
     EmitEvent& event = events_[event_count_++];
+    is_pausing_ = event_count_ >= (all_lanes_ == 1 ? kEventsBeforePause : kEventsBeforePauseOfLanes);
     event.instruction = instruction;
     event.lanes = lanes;
     if (instruction.opcode == Opcode::Setemit) return;
@@ -283,8 +303,6 @@ void ShaderUnit::log_event(const Instruction& instruction, LaneMask lanes) {
         event.written[plane] = outputs_written_[plane] & lanes;
         outputs_written_[plane] &= ~lanes;
         if (event.written[plane] != 0) event.outputs[plane] = output_planes()[plane];
-        if (instruction.opcode == Opcode::Emit && event.written[plane] != lanes)
-            findings.unwritten_outputs |= run_->mapped_outputs & u64{1} << plane;
     }
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bitset>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -48,12 +49,9 @@ enum class ShaderHazard : u8 {
 };
 
 struct ShaderFindings {
-    static constexpr u32 kNowhere = ~0U;
-
-    ShaderFindings() { addresses.fill(kNowhere); }
-
-    std::array<u32, 8> addresses{};  ///< the lowest, for each hazard
-    u64 unwritten_outputs = 0;       ///< a bit for each plane
+    std::set<std::pair<ShaderHazard, u32>> hazards;  ///< each with its address
+    u64 unwritten_outputs = 0;                       ///< a bit for each plane
+    std::vector<bool> executed;                      ///< by address, if the run asks for it
     u64 steps = 0;
 
     void add(const ShaderFindings& other);
@@ -69,6 +67,7 @@ struct ShaderRun {
     u64 enabled_outputs = 0;  ///< a bit for each plane
     u64 mapped_outputs = 0;   ///< those that reach the rasteriser
     bool emits = false;
+    bool notes_executed = false;
     CarriedState start;
 };
 
@@ -80,7 +79,10 @@ public:
 
     /// Gives the next run an input register. The others read as zero.
     void feed(u32 input, const AttributeSource& source, const Lanes<i32>& vertices, u32 count);
-    void run(const ShaderRun& run, u32 count);
+    /// Returns false if a geometry shader has paused, because it has many events or has run for long.
+    bool run(const ShaderRun& run, u32 count);
+    /// Forgets the events, and goes on with a paused run of one lane.
+    bool resume();
 
     [[nodiscard]] const FloatLanes* output_planes() const { return &registers_.planes[kFirstOutputPlane]; }
     [[nodiscard]] std::span<const EmitEvent> events() const { return std::span(events_).first(event_count_); }
@@ -91,6 +93,7 @@ public:
     void carry_over(CarriedState& state) const;
 
 private:
+    bool run_paths();
     void choose_path();
     /// Each returns false when the path has ended or split.
     bool step(FlowPath& path);
@@ -124,6 +127,7 @@ private:
 
     std::vector<EmitEvent> events_;
     std::size_t event_count_ = 0;
+    bool is_pausing_ = false;
 };
 
 }  // namespace pica200

@@ -49,28 +49,7 @@ Rgba8 stencil_as_color(u32 value) {
     return {static_cast<u8>(value), static_cast<u8>(value * 167), static_cast<u8>(value * 229), 255};
 }
 
-/// The two extreme depths are left out of the range, because one of them is what the buffer was cleared to.
-void stretch_to_grey(Image& image, u32 deepest) {
-    constexpr u32 kDarkest = 48;
-    u32 low = deepest;
-    u32 high = 0;
-    for (const Rgba8 pixel : image.pixels) {
-        const u32 depth = depth_in(pixel);
-        if (depth == 0 || depth == deepest) continue;
-        low = std::min(low, depth);
-        high = std::max(high, depth);
-    }
-    for (Rgba8& pixel : image.pixels) {
-        const u32 depth = depth_in(pixel);
-        const auto grey =
-            static_cast<u8>(depth == 0      ? 0
-                            : depth >= high ? 255
-                                            : kDarkest + u64{depth - low} * (255 - kDarkest) / (high - low));
-        pixel = {grey, grey, grey, 255};
-    }
-}
-
-Image depth_buffer_image(const Gpu& gpu, const PictureLocation& location, Plane plane) {
+Image depth_buffer_image(const Gpu& gpu, const PictureLocation& location, Plane plane, bool flipped = false) {
     if (location.depth_address == 0) throw Error({.cause = "the picture has no depth buffer"});
     if (plane == Plane::Stencil && location.depth_format != DepthFormat::D24S8)
         throw Error({.cause = "the picture's depth buffer has no stencil", .remedy = "use the format D24S8"});
@@ -81,13 +60,14 @@ Image depth_buffer_image(const Gpu& gpu, const PictureLocation& location, Plane 
     const ByteView memory =
         gpu.memory(location.depth_address, round_up(target.width, side) * round_up(target.height, side) * size);
     Image image = upright_image(location, [&](OutputPixel pixel) {
-        const std::size_t index =
-            tiled_index(pixel.column * location.samples_x, pixel.row * location.samples_y, target.width, side);
+        const u32 column = pixel.column * location.samples_x;
+        const u32 row = (flipped ? location.output.height - 1 - pixel.row : pixel.row) * location.samples_y;
         u32 value = 0;
-        std::memcpy(&value, &memory[index * size], size);
+        if (column < target.width && row < target.height)  // a screen can show more than was drawn
+            std::memcpy(&value, &memory[std::size_t{size} * tiled_index(column, row, target.width, side)], size);
         return plane == Plane::Stencil ? stencil_as_color(value >> 24) : depth_as_color(value & deepest);
     });
-    if (plane == Plane::GreyDepth) stretch_to_grey(image, deepest);
+    if (plane == Plane::GreyDepth) stretch_to_grey({&image}, deepest);
     return image;
 }
 
@@ -105,10 +85,15 @@ Image side_by_side(const Image& left, const Image& right) {
     return both;
 }
 
-std::optional<Image> shown_image(const Gpu& gpu) {
+std::optional<Screen> first_shown_screen(const Gpu& gpu) {
     for (const Screen screen : {Screen::Top, Screen::Bottom})
-        if (std::optional<Image> image = gpu.screen(screen)) return image;
+        if (gpu.screen(screen)) return screen;
     return std::nullopt;
+}
+
+std::optional<Image> shown_image(const Gpu& gpu) {
+    std::optional<Image> top = gpu.screen(Screen::Top);
+    return top ? top : gpu.screen(Screen::Bottom);
 }
 
 bool has_pixels(const std::optional<Surface>& surface) { return surface && surface->width > 0 && surface->height > 0; }
@@ -145,6 +130,41 @@ Image read_screen(const Gpu& gpu, const Annotations& annotations, std::optional<
     return std::move(*shown);
 }
 
+std::optional<PictureOrigin> find_origin(const Gpu& gpu, std::optional<Screen> screen) {
+    if (!screen) screen = first_shown_screen(gpu);
+    if (screen) return gpu.screen_origin(*screen);
+    if (std::optional<PictureOrigin> origin = gpu.last_transfer_origin()) {
+        origin->location.sideways = is_screen_shaped(origin->location.output);
+        return origin;
+    }
+    if (const std::optional<Framebuffer> target = gpu.last_framebuffer()) return PictureOrigin{whole_picture(*target)};
+    return std::nullopt;
+}
+
+Image ScreenPlanes::read(Plane plane) {
+    if (plane == Plane::Color) return read_screen(gpu_, trace_.annotations, screen_);
+    const std::optional<Screen> screen =
+        screen_ || !trace_.annotations.pictures.empty() ? screen_ : first_shown_screen(gpu_);
+    const std::optional<PictureOrigin> origin = screen ? gpu_.screen_origin(*screen) : std::nullopt;
+    if (origin && origin->location.depth_address != 0)
+        return depth_buffer_image(chip_after(*origin), origin->location, plane, origin->flipped);
+    if (!screen_) return read_picture(gpu_, trace_.annotations, plane);
+    throw Error({.cause = "that screen shows nothing that was drawn with a depth buffer",
+                 .remedy = "choose another screen, or none"});
+}
+
+const Gpu& ScreenPlanes::chip_after(const PictureOrigin& origin) {
+    const Counters& counters = gpu_.counters();
+    const bool is_untouched = counters.draws == origin.end_draw && counters.fills == origin.fills;
+    if (is_untouched || origin.first_draw == origin.end_draw) return gpu_;
+    if (!earlier_) {
+        Gpu& chip = earlier_.emplace();
+        chip.replay(trace_, {.last_draw = origin.end_draw - 1,
+                             .on_frame = [&](u32 /*frame*/) { return chip.counters().draws < origin.end_draw; }});
+    }
+    return *earlier_;
+}
+
 bool has_picture(const Gpu& gpu, const Annotations& annotations) {
     return !annotations.pictures.empty() || has_pixels(gpu.last_transfer()) || drawn_target(gpu) || shown_image(gpu);
 }
@@ -173,6 +193,38 @@ PictureSize upright_size(const PictureLocation& location) {
 OutputPixel output_pixel(const PictureLocation& location, int x, int y) {
     if (location.sideways) return {location.crop_x + location.crop_width - 1 - y, location.crop_y + x};
     return {location.crop_x + x, location.crop_y + y};
+}
+
+u32 deepest_value(std::initializer_list<const Image*> depths) {
+    const auto needs_24_bits = [](const Image* image) {
+        return std::ranges::any_of(image->pixels, [](Rgba8 pixel) { return pixel.r != 0; });
+    };
+    return std::ranges::any_of(depths, needs_24_bits) ? 0xFFFFFF : 0xFFFF;
+}
+
+void stretch_to_grey(std::initializer_list<Image*> depths, u32 deepest) {
+    constexpr u32 kDarkest = 48;
+    u32 low = deepest;
+    u32 high = 0;
+    for (const Image* image : depths) {
+        for (const Rgba8 pixel : image->pixels) {
+            // The two extremes are left out of the range, because one of them is what the buffer was cleared to.
+            const u32 depth = depth_in(pixel);
+            if (depth == 0 || depth == deepest) continue;
+            low = std::min(low, depth);
+            high = std::max(high, depth);
+        }
+    }
+    for (Image* image : depths) {
+        for (Rgba8& pixel : image->pixels) {
+            const u32 depth = depth_in(pixel);
+            const auto grey =
+                static_cast<u8>(depth == 0      ? 0
+                                : depth >= high ? 255
+                                                : kDarkest + u64{depth - low} * (255 - kDarkest) / (high - low));
+            pixel = {grey, grey, grey, 255};
+        }
+    }
 }
 
 Rgba8 unpremultiply(Rgba8 color) {

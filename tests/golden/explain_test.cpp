@@ -115,5 +115,22 @@ TEST_CASE("A pixel of a screen is followed back through its transfer, in the las
     }
 }
 
+TEST_CASE("Screens that were drawn in one buffer are each explained by their own draws", "[explain]") {
+    FlatPainter painter(240, 400);
+    for (const Screen screen : {Screen::Top, Screen::Bottom}) {
+        painter.clear_color(painter.target(), {});
+        painter.paint({0, 0}, {240, 400}, {});
+        const Surface shown = painter.allocate_surface(240, 400, ColorFormat::Rgba8);
+        painter.transfer(color_surface(painter.target()), shown);
+        painter.show(screen, shown);
+    }
+    const Trace trace = painter.finish();
+    for (const Screen screen : {Screen::Top, Screen::Bottom}) {
+        const PixelExplanation explanation = explain_one(trace, {5, 50}, screen);
+        REQUIRE(explanation.samples.at(0).fragments.size() == 1);
+        CHECK(explanation.samples[0].fragments[0].record.draw == (screen == Screen::Top ? 0 : 1));
+    }
+}
+
 }  // namespace
 }  // namespace pica200::test

@@ -67,7 +67,7 @@ void use_emitter(Rig& rig, const std::string& second_vertex) {
 
 void use_highlight(Rig& rig) {
     rig.lighting = {.enabled = true};
-    rig.lighting.lights[0].specular0 = {255, 255, 255};
+    rig.lighting.lights[0].specular0 = rig.lighting.lights[0].specular1 = {255, 255, 255};
     rig.show_source(CombinerSource::Secondary);
 }
 
@@ -76,9 +76,11 @@ const std::map<std::string_view, Scenario> kScenarios{
      [](Rig& rig, bool broken) {
          redraw_after(rig, {{0x048, broken ? 0x7F8000U : 0x7F0000U}});
      }},
-    {"uniform-overflow", with_state([](Rig& rig, bool broken) {
+    {"uniform-overflow",
+     [](Rig& rig, bool broken) {
          rig.set_floats(ShaderStage::Vertex, 0, Floats4{broken ? 2e19F : 1e19F});
-     })},
+         draw_with_shader(rig, "mov tint, c0");
+     }},
     {"missing-flush",
      [](Rig& rig, bool broken) {
          redraw_after(
@@ -102,6 +104,8 @@ const std::map<std::string_view, Scenario> kScenarios{
      [](Rig& rig, bool broken) {
          use_emitter(rig, "mov clip, v0");
          if (!broken) return draw_with_shader(rig, "mov tint, v1");
+         rig.write_register(reg::kGeometryShader + reg::kCodeIndex, 0);
+         rig.write_register(reg::kGeometryShader + reg::kCodeData, Instruction{}.encode());
          rig.write_register(reg::kGeometryStage, 0);
          rig.write_register(reg::kDrawArrays, 1);
      }},
@@ -151,6 +155,7 @@ const std::map<std::string_view, Scenario> kScenarios{
      }},
     {"interpolator-off",
      [](Rig& rig, bool broken) {
+         bind_blank(rig, 1);
          redraw_after(rig, {{reg::kOutputClock, broken ? 0x01010503U : 0x01010703U}});
      }},
     {"groups-without-indices",
@@ -185,8 +190,11 @@ const std::map<std::string_view, Scenario> kScenarios{
          rig.merger.depth = {};
          if (broken) rig.target.depth_address = kVramStart + 0x100000;
      })},
-    {"depth-write-without-test",
-     with_state([](Rig& rig, bool broken) { rig.merger.depth = {.enabled = !broken, .function = Compare::Always}; })},
+    {"depth-write-without-test", with_state([](Rig& rig, bool broken) {
+         rig.merger.depth = {.enabled = !broken, .function = Compare::Always};
+         rig.cover();
+         rig.merger.depth = {};
+     })},
     {"min-max-factors", with_state([](Rig& rig, bool broken) {
          rig.merger.rgb = {BlendEquation::Max, BlendFactor::One, broken ? BlendFactor::Zero : BlendFactor::One};
      })},
@@ -199,12 +207,6 @@ const std::map<std::string_view, Scenario> kScenarios{
     {"texture-size", with_state([](Rig& rig, bool broken) { bind_blank(rig).max_level = broken ? 2 : 1; })},
     {"texture-kind-unit",
      with_state([](Rig& rig, bool broken) { bind_blank(rig, broken ? 1 : 0).kind = TextureKind::Projection; })},
-    {"cube-face-order", with_state([](Rig& rig, bool broken) {
-         TextureUnit& unit = bind_blank(rig);
-         unit.kind = TextureKind::Cube;
-         for (u32 face = 0; face < 5; ++face)
-             rig.textures.cube_faces[face] = unit.address + 1024 * (broken ? 5 - face : 1 + face);
-     })},
     {"table-not-uploaded", with_state([](Rig& rig, bool broken) {
          use_highlight(rig);
          rig.lighting.table(LightTable::D0).enabled = true;
@@ -214,6 +216,7 @@ const std::map<std::string_view, Scenario> kScenarios{
          use_highlight(rig);
          rig.lighting.table(LightTable::D1).enabled = true;
          rig.lighting.configuration = broken ? 0 : 2;
+         rig.set_light_table(table_number(LightTable::D1), {});
      })},
     {"first-stage-source", with_state([](Rig& rig, bool broken) {
          rig.combiners.stages[broken ? 0 : 1].rgb.sources[0] = CombinerSource::Buffer;
@@ -225,6 +228,84 @@ const std::map<std::string_view, Scenario> kScenarios{
     {"gas-model", with_state([](Rig& rig, bool broken) {
          rig.merger.mode = broken ? MergerMode::GasDensity : MergerMode::ShadowMap;
      })},
+};
+
+/// As citro2d draws circles and tinted images.
+void use_procedural_alpha(Rig& rig) {
+    rig.textures.procedural_enabled = true;
+    rig.set(ProceduralState{.separate_alpha = true, .width = 1});
+    rig.combiners.stages[0].alpha.sources[0] = CombinerSource::Texture3;
+}
+
+/// The broken scenario, with a last stage that takes nothing from the others.
+std::function<void(Rig&)> unread(std::string_view rule) {
+    return [=](Rig& rig) {
+        rig.combiners.stages[5].rgb.sources[0] = rig.combiners.stages[5].alpha.sources[0] = CombinerSource::Constant;
+        kScenarios.at(rule)(rig, true);
+    };
+}
+
+const std::map<std::string_view, std::function<void(Rig&)>> kHarmless{
+    {"an unread L4 texture", unread("l4-in-vram")},
+    {"an unread texture's size", unread("texture-size")},
+    {"an unread texture's kind", unread("texture-kind-unit")},
+    {"an unread interpolator", unread("interpolator-off")},
+    {"an unread negative colour", unread("negative-color")},
+    {"an unread lighting table", unread("table-not-in-configuration")},
+    {"an unread first stage", unread("first-stage-source")},
+    {"an unread lagging buffer", unread("combiner-buffer-lag")},
+    {"procedural alpha with its map alone",
+     [](Rig& rig) {
+         use_procedural_alpha(rig);
+         rig.set_procedural_table(ProceduralTable::AlphaMap, std::array<u32, 128>{});
+         rig.cover();
+     }},
+    {"a missing table in a draw that is off the screen",
+     [](Rig& rig) {
+         use_procedural_alpha(rig);
+         rig.draw(std::array{rig.at(20, 0), rig.at(30, 0), rig.at(20, 10)});
+     }},
+    {"cube faces in any order",
+     [](Rig& rig) {
+         TextureUnit& unit = bind_blank(rig);
+         unit.kind = TextureKind::Cube;
+         unit.address = kVramStart + 0x10000;
+         for (u32 face = 0; face < 5; ++face)
+             rig.textures.cube_faces[face] = unit.address + 1024 * (1 + face) + (face % 2 == 0 ? kVramBankSize : 0);
+         rig.cover();
+     }},
+    {"an overflow in a component that is not read",
+     [](Rig& rig) {
+         rig.set_floats(ShaderStage::Vertex, 0, Floats4{2e19F});
+         draw_with_shader(rig, "mov tint, c0.yzww");
+     }},
+    {"an unfed attribute that is not read",
+     [](Rig& rig) {
+         draw_with_shader(rig, "mov tint, v1");
+         redraw_after(rig, {{0x204, 0xF43210}, {0x202, 0x50000000}});
+     }},
+    {"two programs of one SHBIN",
+     [](Rig& rig) {
+         use_emitter(rig, "mov clip, v0");
+         rig.write_register(reg::kGeometryStage, 0);
+         rig.write_register(reg::kDrawArrays, 1);
+     }},
+    {"a geometry output that both banks hold",
+     [](Rig& rig) { use_emitter(rig, "mov clip, v0\nemit\nmov clip.xy, v0"); }},
+    {"untested depth that is cleared before any test",
+     [](Rig& rig) {
+         rig.merger.depth = {.enabled = false};
+         rig.cover();
+         rig.clear_depth(rig.target);
+         rig.merger.depth = {};
+         rig.cover();
+     }},
+    {"max with factors on alpha that is not written",
+     [](Rig& rig) {
+         rig.merger.alpha = {BlendEquation::Max, BlendFactor::One, BlendFactor::Zero};
+         rig.merger.write_channel[3] = false;
+         rig.cover();
+     }},
 };
 
 void start_list(Gpu& gpu, const std::vector<u32>& words) {
@@ -274,11 +355,17 @@ const std::multimap<std::string_view, RawScenario> kRawScenarios{
     {"texture-copy-size", transfer_with({io::kCopyBytes, 176}, io::kTransferRawCopy)},
     {"texture-copy-size", transfer_with({io::kCopyBytes, 15}, io::kTransferRawCopy)},
     {"texture-copy-size", transfer_with({io::kCopySourceLine, 0x10000}, io::kTransferRawCopy)},
+    {"texture-copy-unset",
+     [](Gpu& gpu, bool broken) {
+         for (const u32 address : {io::kTransferSource, io::kTransferDestination}) gpu.write(address, kVramStart >> 3);
+         gpu.write(io::kTransferFlags, io::kTransferRawCopy);
+         if (!broken) gpu.write(io::kCopyBytes, 16);
+         gpu.write(io::kTransferControl, 1);
+     }},
 };
 
-const std::set<std::string_view> kHangs{"missing-finalize",   "nan-register",         "adjacent-mova",
-                                        "break-outside-loop", "output-written-twice", "output-unwritten",
-                                        "transfer-formats",   "l4-in-vram",           "texture-copy-size"};
+const std::set<std::string_view> kHangs{"missing-finalize", "nan-register",     "adjacent-mova", "break-outside-loop",
+                                        "output-unwritten", "transfer-formats", "l4-in-vram",    "texture-copy-size"};
 
 void expect_only(const Gpu& gpu, std::string_view rule, bool broken) {
     std::vector<std::string> raised;
@@ -302,6 +389,67 @@ TEST_CASE("Each rule is raised by the trace that breaks it, and not by its twin"
             scenario(gpu, broken);
             expect_only(gpu, rule, broken);
         }
+    }
+}
+
+TEST_CASE("State that nothing reads, and what libraries send every day, raises nothing") {
+    for (const auto& [name, scenario] : kHarmless) {
+        Rig rig;
+        scenario(rig);
+        CAPTURE(name);
+        for (const Diagnostic& diagnostic : rig.gpu().diagnostics()) FAIL_CHECK(to_string(diagnostic));
+    }
+}
+
+TEST_CASE("Blending shows what an uncleared buffer held, unless the fragments are opaque") {
+    for (const bool is_translucent : {false, true}) {
+        Rig rig;
+        rig.target.color_address = kVramStart + 0x100000;
+        rig.merger.rgb =
+            rig.merger.alpha = {BlendEquation::Add, BlendFactor::SourceAlpha, BlendFactor::OneMinusSourceAlpha};
+        rig.cover(Rgba8{255, 0, 0, is_translucent ? u8{51} : u8{255}});
+        expect_only(rig.gpu(), "uncleared-target", is_translucent);
+        CHECK(rig.pixel().r == (is_translucent ? 51 : 255));
+    }
+}
+
+TEST_CASE("Each cause of a rule is reported, and counted apart") {
+    Rig rig;
+    use_procedural_alpha(rig);
+    rig.combiners.fog_mode = FogMode::Fog;
+    rig.cover();
+    rig.combiners.fog_mode = FogMode::Off;
+    rig.cover();
+    rig.combiners = {};
+    draw_with_shader(rig, "mov tint, v1\nmova a0.x, v1\nmova a0.y, v1\nmova a0.x, v1");
+    std::vector<std::pair<std::string, u64>> found;
+    for (const Diagnostic& diagnostic : rig.gpu().diagnostics()) found.emplace_back(diagnostic.part, diagnostic.count);
+    CHECK(found == decltype(found){{"register FOG_LUT_INDEX", 1},
+                                   {"register PROCTEX_LUT", 2},
+                                   {"vertex shader instruction 3 (mova)", 1},
+                                   {"vertex shader instruction 4 (mova)", 1}});
+}
+
+TEST_CASE("The causes of a rule are limited in number, however the frames are shared out") {
+    std::array<std::vector<Diagnostic>, 3> shares;
+    Rig whole;
+    Dice dice(5);
+    for (u32 frame = 0; frame < 100; ++frame) {
+        Rig rig;
+        for (Rig* each : {&rig, &whole}) each->fill(kMainMemoryStart + 0x100000 + 16 * (frame / 2), 16, 0, 4);
+        whole.end_frame();
+        std::vector<Diagnostic>& share = shares[dice.below(3)];
+        share.push_back(in_frame(rig.gpu().diagnostics().at(0), frame));
+        share = first_of_each_cause(share);
+    }
+    std::vector<Diagnostic> all;
+    for (const std::vector<Diagnostic>& share : shares) all.insert(all.end(), share.begin(), share.end());
+    for (const std::vector<Diagnostic>& found : {first_of_each_cause(all), whole.gpu().diagnostics()}) {
+        REQUIRE(found.size() == 33);
+        for (u32 cause = 0; cause < 33; ++cause)
+            CHECK(found[cause].place.starts_with("frame " + std::to_string(2 * cause) + ","));
+        CHECK_THAT(found[31].cause, has_text("0x201001f0"));
+        CHECK_THAT(found[32].cause, has_text("more causes than the 32"));
     }
 }
 
@@ -347,7 +495,7 @@ TEST_CASE("A trace that cannot run ends with an error that says where") {
              redraw_after(rig, {{reg::kVertexCount, ~0U}});
          }},
         {"the vertex shader has not ended", [](Rig& rig, bool) { draw_with_shader(rig, "again: jmpu !b0, again"); }},
-        {"emit and setemit more than", [](Rig& rig, bool) { use_emitter(rig, "again: emit\njmpu !b0, again"); }},
+        {"the geometry shader has not ended", [](Rig& rig, bool) { use_emitter(rig, "again: jmpu !b0, again"); }},
     }));
     Rig rig;
     scenario(rig, true);
@@ -361,6 +509,9 @@ TEST_CASE("Lists that jump in a circle or end inside a command, and frames witho
     Rig rig(512, 512);
     for (int layer = 0; layer < 4; ++layer) rig.cover();
     CHECK_THROWS_WITH(gpu.replay(rig.finish()), has_text("needs more than 1048576 steps"));
+    Rig emitting;
+    use_emitter(emitting, "again: emit\njmpu !b0, again");
+    CHECK_THROWS_WITH(gpu.replay(emitting.finish()), has_text("needs more than 1048576 steps"));
 }
 
 }  // namespace pica200::test

@@ -67,6 +67,27 @@ TEST_CASE("A geometry shader keeps its registers from one run and one draw to th
     for (u32 n = 0; n < 200; ++n) REQUIRE(rig.dot(n).r == n + 1);
 }
 
+TEST_CASE("One run of a geometry shader can emit any number of triangles, which are drawn in order") {
+    // Each point draws its pixel 100 x 100 times, in a red that rises with each hundred.
+    Rig rig;
+    std::string shader = dot_emitter("point c0", "v0",
+                                     ".consti times(99, 0, 1, 0)\n.constf start(0, 0.00390625, 0, 1)\n"
+                                     "mov r1, start\nfor times\nadd r1, step, r1\nfor times");
+    shader.replace(shader.rfind("end\n"), 0, ".end\n.end\n");
+    rig.use_shader(kPointShader, shader);
+    rig.draw(numbered_points(rig, 3));
+    Gpu gpu({.threads = GENERATE(1U, 3U)});
+    gpu.replay(rig.finish(), {.watch = {{0, 2, 15}}});
+    CHECK(gpu.counters().triangles == 30000);
+    CHECK(gpu.counters().fragments == 30000);
+    CHECK(gpu.diagnostics().empty());
+    REQUIRE(gpu.history().size() == 10000);
+    for (u32 n = 0; n < 10000; ++n) {
+        const FragmentRecord& record = gpu.history()[n];
+        REQUIRE((record.triangle == 20000 + n && record.after.color.r == 1 + n / 100));
+    }
+}
+
 TEST_CASE("Only a restart ends a strip, so it goes on in the next draw") {
     Rig rig;
     rig.raster.cull = CullMode::Clockwise;

@@ -27,6 +27,36 @@ TEST_CASE("Without annotations the picture is the LCD, else the last transfer, e
     CHECK_THAT(error_from([&] { read_screen(gpu, {}, Screen::Bottom); }), has_text("nothing is shown"));
 }
 
+TEST_CASE("Depth and stencil follow the screen, even if both screens were drawn in one buffer", "[trace]") {
+    FlatPainter painter(480, 400);
+    const auto draw_screen = [&](Screen screen, u32 lines, float nearness, u8 stencil) {
+        painter.clear_depth(painter.target(), 0, stencil);
+        painter.paint({476, 4}, {480, 6}, kMarkColor, nearness);
+        Surface source = color_surface(painter.target());
+        source.height = lines;
+        const Surface shown = painter.allocate_surface(240, lines, ColorFormat::Rgb8);
+        painter.transfer(source, shown, screen == Screen::Bottom);
+        painter.show(screen, shown);
+    };
+    draw_screen(Screen::Top, 400, 0.25F, 3);
+    draw_screen(Screen::Bottom, 320, 0.5F, 4);
+    const Trace trace = painter.finish();
+    Gpu gpu;
+    gpu.replay(trace);
+
+    for (const std::optional<Screen> screen : {std::optional<Screen>(), {Screen::Top}, {Screen::Bottom}}) {
+        const bool is_bottom = screen == Screen::Bottom;
+        const int x = is_bottom ? 315 : 4;  // its transfer flips
+        ScreenPlanes planes(gpu, trace, screen);
+        const Image depth = planes.read(Plane::Depth);
+        CHECK((depth.width == (is_bottom ? 320 : 400) && depth.height == 240));
+        CHECK(planes.read(Plane::Color).at(x, 1) == kMarkColor);
+        CHECK(depth_in(depth.at(x, 1)) == (is_bottom ? 0x7FFFFFU : 0x3FFFFFU));
+        CHECK(depth_in(depth.at(x, 2)) == 0);
+        CHECK(planes.read(Plane::Stencil).at(0, 0).r == (is_bottom ? 4 : 3));
+    }
+}
+
 TEST_CASE("Annotations crop the picture, and locate its depth and stencil", "[trace]") {
     FlatPainter painter(16, 16);
     painter.clear_depth(painter.target(), 0x123456, 7);
