@@ -1,5 +1,6 @@
 #include "pica200/golden/explain/explain.h"
 
+#include "pica200/assets/load.h"
 #include "pica200/base/error.h"
 #include "pica200/base/image_file.h"
 #include "pica200/cli/commands.h"
@@ -41,13 +42,22 @@ public:
     }
 
     Exit run() override {
+        if (input_.any() && !source_.empty() &&
+            (is_scene_file(source_) || is_model_file(source_) || is_built_in_model(source_))) {
+            throw Error({.file = source_,
+                         .cause = "--frame, --list and --load are for traces",
+                         .remedy = "choose a moment of a model or a scene with --time"});
+        }
         const bool is_trace = input_.any() || lower_extension(source_) == ".ctf";
         const std::optional<Screen> screen = is_trace ? screen_of_trace() : std::nullopt;
         const Trace trace = is_trace ? input_.read(source_) : compile(scene_.open(source_));
         const std::string name = is_trace ? input_.name(source_) : source_.empty() ? "mascot" : source_;
         Gpu gpu(gpu_options_);
         const PixelExplanation explanation = naming_file(name, [&] {
-            return explain_pixels(trace, gpu, {&position_, 1}, screen, replay_)[0];
+            // Without annotations, a first pass finds the pixel's buffer.
+            ReplayOptions replay = replay_;
+            ReplayProgress progress(trace, replay, screen || trace.annotations.pictures.empty() ? 2 : 1);
+            return explain_pixels(trace, gpu, {&position_, 1}, screen, replay)[0];
         });
         require_stop_reached(gpu, replay_);
         print_result(prints_json_ ? explanation_as_json(explanation).dump(2) : describe_explanation(explanation));

@@ -33,7 +33,7 @@ public:
         options.group("Outputs");
         options.text("-o,--output", "FILE.png", "Save the picture", output_);
         options.text("--frames", "FOLDER", "Save the picture of each frame, as 0000.png and so on", frames_);
-        options.choice("--screen", "Take pictures from this screen", names_of(Screen{}),
+        options.choice("--screen", "Take pictures, depth and stencil from this screen", names_of(Screen{}),
                        [this](std::size_t position) { screen_ = static_cast<Screen>(position); });
         buffers_.declare(options);
         options
@@ -52,6 +52,7 @@ public:
         require_png_name(output_);
         const Trace trace = input_.read(file_);
         const std::string name = input_.name(file_);
+        note_idle_options();
         OutputFiles outputs;
         input_.protect(outputs, file_);
         Gpu gpu(gpu_options_);
@@ -63,7 +64,7 @@ public:
         }
         const Exit exit = report_diagnostics(gpu.diagnostics(), name);
         outputs.commit();
-        const bool saves = !output_.empty() || !frames_.empty() || !dumps_.empty() || buffers_.any();
+        const bool saves = saves_color() || !dumps_.empty() || buffers_.any();
         if (!saves) print_result(describe_counters(gpu.counters()));
         if (saves && prints_counters_) print_note(describe_counters(gpu.counters()));
         return exit;
@@ -77,9 +78,20 @@ private:
         std::string option;
     };
 
+    [[nodiscard]] bool saves_color() const { return !output_.empty() || !frames_.empty(); }
+
+    void note_idle_options() const {
+        if (screen_ && !saves_color() && !buffers_.any())
+            print_note("note: --screen has no effect, since no picture is saved; add -o FILE.png");
+        if (replay_.last_stage && !saves_color() && dumps_.empty())
+            print_note("note: --stop-after-stage has no effect, since no colour is saved; add -o FILE.png");
+    }
+
     void replay_into(OutputFiles& outputs, Gpu& gpu, const Trace& trace) {
+        ReplayOptions replay = replay_;
+        ReplayProgress progress(trace, replay);
         u32 saved_frames = 0;
-        replay_.on_frame = [&](u32 frame) {
+        replay.on_frame = [&](u32 frame) {
             if (!frames_.empty() &&
                 (screen_ ? gpu.screen(*screen_).has_value() : has_picture(gpu, trace.annotations))) {
                 if (++saved_frames > kMaxSavedFrames)
@@ -90,13 +102,14 @@ private:
             }
             return true;
         };
-        gpu.replay(trace, replay_);
+        gpu.replay(trace, replay);
         if (!frames_.empty() && saved_frames == 0)
             throw Error({.cause = "no frame ends with a picture", .remedy = "try -o"});
         require_stop_reached(gpu, replay_);
 
         if (!output_.empty()) outputs.add(output_, encode_png(read_screen(gpu, trace.annotations, screen_)));
-        buffers_.add_to(outputs, gpu, trace.annotations);
+        ScreenPlanes planes(gpu, trace, screen_);
+        buffers_.add_to(outputs, [&](Plane plane) { return planes.read(plane); });
         for (const Dump& dump : dumps_)
             outputs.add(dump.file, naming_file(dump.option, [&] { return gpu.memory(dump.address, dump.size); }));
     }

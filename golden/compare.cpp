@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "pica200/base/error.h"
+#include "pica200/base/names.h"
 
 namespace pica200 {
 namespace {
@@ -16,14 +17,22 @@ constexpr std::array<std::string_view, 4> kChannelNames{"red", "green", "blue", 
 struct PixelGap {
     u32 channel = 0;
     u32 amount = 0;
-    u32 squares = 0;
+    u64 squares = 0;
 };
 
-PixelGap gap_between(Rgba8 expected, Rgba8 actual, const Tolerance& tolerance) {
+bool holds_numbers(Plane plane) { return plane == Plane::Depth || plane == Plane::Stencil; }
+u32 number_in(Rgba8 pixel, Plane plane) { return plane == Plane::Depth ? depth_in(pixel) : pixel.r; }
+
+PixelGap gap_between(Rgba8 expected, Rgba8 actual, const Tolerance& tolerance, Plane plane) {
     PixelGap gap;
+    if (holds_numbers(plane)) {
+        gap.amount = static_cast<u32>(std::abs(i64{number_in(expected, plane)} - number_in(actual, plane)));
+        gap.squares = u64{gap.amount} * gap.amount;
+        return gap;
+    }
     for (u32 channel = 0; channel < (tolerance.ignore_alpha ? 3U : 4U); ++channel) {
         const auto amount = static_cast<u32>(std::abs(expected[channel] - actual[channel]));
-        gap.squares += amount * amount;
+        gap.squares += u64{amount} * amount;
         if (amount <= gap.amount) continue;
         gap.channel = channel;
         gap.amount = amount;
@@ -50,9 +59,10 @@ void note_differing_pixel(Comparison& result, const WorstPixel& pixel) {
 }
 
 std::string describe_worst(const WorstPixel& worst, Plane plane) {
-    if (plane == Plane::Depth)
-        return fmt::format("depth {} became {}", depth_in(worst.expected), depth_in(worst.actual));
-    if (plane == Plane::Stencil) return fmt::format("stencil {} became {}", worst.expected.r, worst.actual.r);
+    if (holds_numbers(plane)) {
+        return fmt::format("{} {} became {}, off by {}", enum_name(plane), number_in(worst.expected, plane),
+                           number_in(worst.actual, plane), worst.amount);
+    }
     return fmt::format("{} off by {}, {} became {}", kChannelNames[worst.channel], worst.amount,
                        describe_color(worst.expected), describe_color(worst.actual));
 }
@@ -61,7 +71,8 @@ Json size_as_json(PictureSize size) { return Json::array({size.width, size.heigh
 
 }  // namespace
 
-Comparison compare_images(const Image& expected, const Image& actual, const Tolerance& tolerance, const Image* mask) {
+Comparison compare_images(const Image& expected, const Image& actual, const Tolerance& tolerance, const Image* mask,
+                          Plane plane) {
     Comparison result{{expected.width, expected.height}, {actual.width, actual.height}};
     if (!result.same_size()) return result;
     require_mask_size(mask, expected);
@@ -72,7 +83,7 @@ Comparison compare_images(const Image& expected, const Image& actual, const Tole
         return result;
     }
 
-    u64 squares = 0;
+    double squares = 0;
     bool has_transparency = false;
     for (int y = 0; y < expected.height; ++y) {
         for (int x = 0; x < expected.width; ++x) {
@@ -82,31 +93,37 @@ Comparison compare_images(const Image& expected, const Image& actual, const Tole
             ++result.compared;
             has_transparency |= (was.a & now.a) != 255;
             if (was.word() == now.word()) continue;
-            const PixelGap gap = gap_between(was, now, tolerance);
-            squares += gap.squares;
+            const PixelGap gap = gap_between(was, now, tolerance, plane);
+            squares += static_cast<double>(gap.squares);
             if (gap.amount > tolerance.channel) note_differing_pixel(result, {x, y, gap.channel, gap.amount, was, now});
         }
     }
     if (result.compared == 0)
         throw Error({.cause = "the mask leaves out every pixel", .remedy = "paint white what should be compared"});
     const auto compared = static_cast<double>(result.compared);
-    const double samples = compared * (has_transparency && !tolerance.ignore_alpha ? 4 : 3);
-    if (squares != 0) result.psnr = 10 * std::log10(255.0 * 255.0 * samples / static_cast<double>(squares));
+    const double channels = holds_numbers(plane) ? 1 : has_transparency && !tolerance.ignore_alpha ? 4 : 3;
+    const double peak = plane == Plane::Depth ? deepest_value({&expected, &actual}) : 255;
+    if (squares != 0) result.psnr = 10 * std::log10(peak * peak * compared * channels / squares);
     result.passes = static_cast<double>(result.differing) / compared <= tolerance.share;
     return result;
 }
 
-Image difference_image(const Image& expected, const Image& actual, const Tolerance& tolerance, const Image* mask) {
+Image difference_image(const Image& expected, const Image& actual, const Tolerance& tolerance, const Image* mask,
+                       Plane plane) {
     constexpr Rgba8 kTolerated{96, 160, 240, 255};
     require_mask_size(mask, expected);
-    Image image(expected.width, expected.height);
+    const u64 largest =
+        holds_numbers(plane) ? std::max(compare_images(expected, actual, {}, mask, plane).worst.amount, 1U) : 0;
+    Image image = expected;
+    if (plane == Plane::Depth) stretch_to_grey({&image}, deepest_value({&expected, &actual}));
     for (int y = 0; y < image.height; ++y) {
         for (int x = 0; x < image.width; ++x) {
             const bool masked = is_masked(mask, x, y);
-            const u32 amount = masked ? 0 : gap_between(expected.at(x, y), actual.at(x, y), tolerance).amount;
+            const u32 amount = masked ? 0 : gap_between(expected.at(x, y), actual.at(x, y), tolerance, plane).amount;
             // Few shades keep the file small.
-            const auto grey = static_cast<u8>((masked ? 64 : 192) + brightness_of(expected.at(x, y)) / 32 * 8);
-            const Rgba8 heat{230, static_cast<u8>(120 - 2 * std::min(amount, 60U)), 0, 255};
+            const auto grey = static_cast<u8>((masked ? 64 : 192) + brightness_of(image.at(x, y)) / 32 * 8);
+            const u64 green = largest != 0 ? 200 - 200 * u64{amount} / largest : 120 - 2 * std::min(amount, 60U);
+            const Rgba8 heat{230, static_cast<u8>(green), 0, 255};
             image.at(x, y) = amount == 0                  ? Rgba8{grey, grey, grey, 255}
                              : amount > tolerance.channel ? heat
                                                           : kTolerated;
@@ -127,7 +144,7 @@ std::string describe_comparison(const Comparison& comparison, Plane plane) {
                        describe_worst(worst, plane), box.left, box.top, box.right, box.bottom, *psnr);
 }
 
-Json comparison_as_json(const Comparison& comparison) {
+Json comparison_as_json(const Comparison& comparison, Plane plane) {
     const auto& [was, now, passes, compared, differing, worst, box, psnr] = comparison;
     Json json = Json::object({{"passes", passes},
                               {"expected_size", size_as_json(was)},
@@ -136,12 +153,16 @@ Json comparison_as_json(const Comparison& comparison) {
                               {"differing", differing}});
     if (psnr) json["psnr"] = *psnr;
     if (differing == 0) return json;
-    json["worst"] = Json::object({{"x", worst.x},
-                                  {"y", worst.y},
-                                  {"channel", kChannelNames[worst.channel]},
-                                  {"amount", worst.amount},
-                                  {"expected", color_as_json(worst.expected)},
-                                  {"actual", color_as_json(worst.actual)}});
+    const auto value = [&](Rgba8 pixel) {
+        return holds_numbers(plane) ? Json(number_in(pixel, plane)) : color_as_json(pixel);
+    };
+    json["worst"] =
+        Json::object({{"x", worst.x},
+                      {"y", worst.y},
+                      {"channel", holds_numbers(plane) ? enum_name(plane) : std::string(kChannelNames[worst.channel])},
+                      {"amount", worst.amount},
+                      {"expected", value(worst.expected)},
+                      {"actual", value(worst.actual)}});
     json["box"] = Json::array({box.left, box.top, box.right, box.bottom});
     return json;
 }

@@ -12,7 +12,8 @@ namespace pica200 {
 
 /// The default allows nothing.
 struct Tolerance {
-    u32 channel = 0;   ///< a pixel differs when one of its channels is off by more than this
+    u32 channel =
+        0;  ///< a pixel differs when one of its channels, or its depth or stencil value, is off by more than this
     double share = 0;  ///< the part of the compared pixels, from 0 to 1, that may differ
     bool ignore_alpha = false;
 };
@@ -42,7 +43,8 @@ struct Comparison {
     u64 differing = 0;
     WorstPixel worst;  ///< the first of them in reading order; meaningful if a pixel differs
     PixelBox box;
-    /// In decibels, over colour, and over alpha if either picture is transparent somewhere. Absent if they are equal.
+    /// In decibels: over colour, and over alpha if either picture is transparent somewhere; or over the depth or
+    /// stencil values. Absent if they are equal.
     std::optional<double> psnr;
 
     [[nodiscard]] bool same_size() const {
@@ -51,18 +53,19 @@ struct Comparison {
 };
 
 /// Pixels where `mask` is dark or transparent are left out. A mask of another size, or one that leaves out
-/// everything, is an Error.
+/// everything, is an Error. A pixel of Plane::Depth or Plane::Stencil is compared as the one number that it stands for.
 Comparison compare_images(const Image& expected, const Image& actual, const Tolerance& tolerance = {},
-                          const Image* mask = nullptr);
+                          const Image* mask = nullptr, Plane plane = Plane::Color);
 
 /// Differing pixels from orange (slightly) to red (much), tolerated ones in blue and masked ones dark, over a faded
-/// copy of `expected`. The sizes must be equal.
+/// copy of `expected`. For depth and stencil, the scale runs from yellow to red at the largest change. The sizes must
+/// be equal.
 Image difference_image(const Image& expected, const Image& actual, const Tolerance& tolerance = {},
-                       const Image* mask = nullptr);
+                       const Image* mask = nullptr, Plane plane = Plane::Color);
 
-/// One line. `plane` says how to read the worst pixel's values.
+/// One line. `plane` is the one that was compared.
 std::string describe_comparison(const Comparison& comparison, Plane plane = Plane::Color);
-Json comparison_as_json(const Comparison& comparison);
+Json comparison_as_json(const Comparison& comparison, Plane plane = Plane::Color);
 
 /// "(255, 128, 0, 255)" and [255, 128, 0, 255].
 std::string describe_color(Rgba8 color);

@@ -2,13 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "pica200/base/error.h"
 #include "pica200/base/names.h"
-#include "pica200/base/png.h"
-#include "pica200/cli/framework/terminal.h"
-#include "pica200/pica/trace/picture.h"
+#include "pica200/golden/plane_file.h"
 
 namespace pica200::cli {
+namespace {
+
+bool is_frame_marker(const TraceEvent& event) { return std::holds_alternative<FrameMarker>(event); }
+
+}  // namespace
 
 void declare_speed_options(Options& options, GpuOptions& gpu) {
     options.group("Speed (no pixel depends on these)");
@@ -36,6 +41,13 @@ void require_stop_reached(const Gpu& gpu, const ReplayOptions& replay) {
                  .cause = fmt::format("there is no such draw among {}, counted from 0", counted(draws, "draw"))});
 }
 
+ReplayProgress::ReplayProgress(const Trace& trace, ReplayOptions& replay, std::size_t passes)
+    : bar_("Replaying", passes * static_cast<std::size_t>(std::ranges::count_if(trace.events, is_frame_marker))) {
+    replay.on_event = [this](const TraceEvent& event) {
+        if (is_frame_marker(event)) bar_.advance();
+    };
+}
+
 void BufferImages::declare(Options& options) {
     options.text("--depth", "FILE.png", "Save depth as grey, stretched over the depths that were drawn", depth_);
     options.text("--raw-depth", "FILE.png", "Save depth exactly: its high, middle and low byte as red, green, blue",
@@ -44,10 +56,14 @@ void BufferImages::declare(Options& options) {
 }
 
 void BufferImages::add_to(OutputFiles& outputs, const Gpu& gpu, const Annotations& annotations) const {
+    add_to(outputs, [&](Plane plane) { return read_picture(gpu, annotations, plane); });
+}
+
+void BufferImages::add_to(OutputFiles& outputs, const std::function<Image(Plane)>& read) const {
     const auto add = [&](const Path& path, Plane plane) {
         if (path.empty()) return;
         require_png_name(path);
-        outputs.add(path, encode_png(read_picture(gpu, annotations, plane)));
+        outputs.add(path, encode_plane_png(read(plane), plane));
     };
     add(depth_, Plane::GreyDepth);
     add(raw_depth_, Plane::Depth);

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "pica200/cli/framework/command.h"
-#include "pica200/pica/gpu.h"
+#include "pica200/cli/framework/terminal.h"
+#include "pica200/pica/trace/picture.h"
 
 namespace pica200::cli {
 
@@ -15,12 +16,23 @@ void declare_stop_options(Options& options, ReplayOptions& replay);
 /// Refuses a --stop-after-draw that the finished replay never reached.
 void require_stop_reached(const Gpu& gpu, const ReplayOptions& replay);
 
+/// Shows how many frames have run, for as long as it lives.
+class ReplayProgress {
+public:
+    /// Takes over `replay.on_event`. The trace will run `passes` times.
+    ReplayProgress(const Trace& trace, ReplayOptions& replay, std::size_t passes = 1);
+
+private:
+    ProgressBar bar_;
+};
+
 /// --depth, --raw-depth and --stencil.
 class BufferImages {
 public:
     void declare(Options& options);
     [[nodiscard]] bool any() const { return !depth_.empty() || !raw_depth_.empty() || !stencil_.empty(); }
     void add_to(OutputFiles& outputs, const Gpu& gpu, const Annotations& annotations) const;
+    void add_to(OutputFiles& outputs, const std::function<Image(Plane)>& read) const;
 
 private:
     Path depth_;

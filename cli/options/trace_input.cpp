@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "pica200/base/error.h"
+#include "pica200/cli/framework/terminal.h"
 #include "pica200/pica/record/command_list.h"
 #include "pica200/pica/registers/ids.h"
 #include "pica200/pica/trace/citrace.h"
@@ -58,6 +59,8 @@ Trace TraceInput::read(const Path& file) const {
     if (file.empty() && lists_.empty())
         throw Error(
             {.cause = "there is nothing to run", .remedy = "name a trace (.ctf), or a command list with --list"});
+    if (!loads_.empty() && lists_.empty())
+        print_note("note: --load takes effect after the trace, so without --list nothing is drawn with it");
     Trace trace = file.empty() ? Trace{} : read_citrace(file);
     if (last_frame_) naming_file(name(file), [&] { end_after_frame(trace, *last_frame_); });
     // A list never holds its clears, so without a trace its targets count as cleared.

@@ -1,5 +1,6 @@
 #include "pica200/base/byte_stream.h"
 #include "pica200/base/image_file.h"
+#include "pica200/golden/plane_file.h"
 #include "program.h"
 
 namespace pica200::test {
@@ -31,8 +32,22 @@ TEST_CASE("Diff compares a console's screenshot with a PNG", "[cli][diff]") {
     CHECK_THAT(run_in(folder, "pica200 diff shot.bmp b.png --json").out, has_text("\"differing\": 1"));
     const ProgramRun resized = run_in(folder, "pica200 diff shot.bmp small.png");
     CHECK((resized.exit == 1 && resized.out == "the sizes differ: 4x2 became 2x2\n"));
+    CHECK_THAT(run_in(folder, "pica200 diff shot.bmp small.png -o none.png").err, has_text("none.png is not written"));
     CHECK(run_in(folder, "pica200 diff shot.bmp absent.png").exit == 2);
     CHECK_THAT(run_in(folder, "pica200 diff shot.bmp b.png -o b.png").err, has_text("overwrite an input"));
+}
+
+TEST_CASE("Diff knows depth by the file, by a golden's name or by an option", "[cli][diff]") {
+    const ScratchFolder folder;
+    const Image near(1, 1, {1, 0, 255, 255});
+    const Image far(1, 1, {1, 1, 0, 255});
+    for (const char* name : {"a.png", "a.depth.png", "a.stencil.png"}) folder.write(name, encode_png(near));
+    folder.write("b.png", encode_png(far));
+    folder.write("raw.png", encode_plane_png(far, Plane::Depth));
+    for (const std::string arguments : {"a.depth.png b.png", "a.png raw.png", "a.png b.png --as depth"})
+        CHECK_THAT(run_in(folder, "pica200 diff " + arguments).out, has_text("depth 65791 became 65792, off by 1;"));
+    CHECK_THAT(run_in(folder, "pica200 diff a.png b.png").out, has_text("blue off by 255"));
+    CHECK_THAT(run_in(folder, "pica200 diff a.stencil.png raw.png").err, has_text("it holds depth"));
 }
 
 }  // namespace

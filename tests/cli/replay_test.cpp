@@ -32,6 +32,18 @@ TEST_CASE("Replay saves pictures, frames and memory", "[cli][replay]") {
     CHECK(read_file(folder / "pixel.bin") == Bytes{255, 0, 100, 0});
     CHECK(read_image(folder / "all/0000.png").at(0, 0) == kFirstPaint);
     CHECK_THAT(run_in(folder, "pica200 replay a.ctf").out, has_text("draws 2"));
+    CHECK_THAT(run_in(folder, "pica200 replay a.ctf --screen top").err, has_text("--screen has no effect"));
+    CHECK_THAT(run_in(folder, "pica200 replay a.ctf --screen top --depth d.png").err,
+               has_text("that screen shows nothing"));
+}
+
+TEST_CASE("A chip reserves only the addresses that it uses", "[cli][replay]") {
+    const ScratchFolder folder;
+    FlatPainter painter(64, 64);
+    painter.transfer(color_surface(painter.target()),
+                     {kMainMemoryStart + kMainMemorySize / 2, 64, 64, ColorFormat::Rgba8, 0});
+    folder.write("a.ctf", encode_citrace(painter.finish()));
+    CHECK(run_in(folder, "ulimit -v 250000; pica200 replay a.ctf -o a.png --threads 1").exit == 0);
 }
 
 TEST_CASE("Replay runs a raw command list over memory images", "[cli][replay]") {

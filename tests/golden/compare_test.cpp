@@ -45,6 +45,24 @@ TEST_CASE("Tolerances hold up to their edge", "[compare]") {
     CHECK_FALSE(passes({.share = 0.019}));
 }
 
+TEST_CASE("Depth is compared as one number, and its difference is scaled to the largest change", "[compare]") {
+    const Image was(3, 1, {0x40, 0x00, 0xFF, 255});
+    Image now = was;
+    now.at(0, 0) = {0x40, 0x01, 0x00, 255};  // one step further, though blue falls by 255
+    now.at(1, 0) = {0x42, 0x00, 0xFF, 255};
+    const Comparison comparison = compare_images(was, now, {}, nullptr, Plane::Depth);
+    // 10 log10(16777215^2 * 3 / (1 + 131072^2)) is 46.92.
+    CHECK(describe_comparison(comparison, Plane::Depth) ==
+          "2 of 3 pixels differ (66.7%); worst at 1,0: depth 4194559 became 4325631, off by 131072; box 0,0 to 1,0; "
+          "PSNR 46.9 dB");
+    const Json worst = comparison_as_json(comparison, Plane::Depth).at("worst");
+    CHECK((worst.at("channel").text() == "depth" && worst.at("actual").dump() == "4325631"));
+    CHECK(compare_images(was, now, {.channel = 1}, nullptr, Plane::Depth).differing == 1);
+    const Image difference = difference_image(was, now, {}, nullptr, Plane::Depth);
+    CHECK(difference.at(0, 0) == Rgba8{230, 200, 0, 255});
+    CHECK(difference.at(1, 0) == Rgba8{230, 0, 0, 255});
+}
+
 TEST_CASE("A mask leaves out dark and transparent pixels, but never all", "[compare]") {
     Image mask(10, 10, {255, 255, 255, 255});
     mask.at(7, 2) = {0, 0, 0, 255};
