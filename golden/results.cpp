@@ -35,7 +35,7 @@ Json case_as_json(const CaseResult& result) {
     for (const auto& [golden, verdict, comparison] : result.goldens) {
         Json entry = Json::object(
             {{"buffer", enum_name(golden->plane)}, {"file", golden->file.string()}, {"verdict", enum_name(verdict)}});
-        if (comparison) entry["comparison"] = comparison_as_json(*comparison);
+        if (comparison) entry["comparison"] = comparison_as_json(*comparison, golden->plane);
         json["goldens"].push_back(std::move(entry));
     }
     for (const Diagnostic& diagnostic : result.diagnostics) json["diagnostics"].push_back(to_string(diagnostic));
@@ -76,11 +76,18 @@ std::string describe_totals(const SuiteResult& result) {
 std::string describe_case(const CaseResult& result) {
     std::string text = result.error;
     const auto add = [&](const std::string& line) { text += (text.empty() ? "" : "\n") + line; };
-    for (const GoldenResult& golden : result.goldens)
-        if (golden.verdict != Verdict::Passed) add(describe_golden(golden));
+    for (const GoldenResult& golden : result.goldens) {
+        if (golden.verdict == Verdict::Passed) continue;
+        const Plane plane = golden.golden->plane;
+        add((plane == Plane::Color ? "" : enum_name(plane) + ": ") + describe_golden(golden));
+    }
     for (const Diagnostic& diagnostic : result.diagnostics)
         if (diagnostic.severity == Severity::Hang) add(to_string(diagnostic));
     return text;
+}
+
+bool would_hang(const CaseResult& result) {
+    return std::ranges::find(result.diagnostics, Severity::Hang, &Diagnostic::severity) != result.diagnostics.end();
 }
 
 bool can_accept(const CaseResult& result) {
@@ -89,9 +96,11 @@ bool can_accept(const CaseResult& result) {
     });
 }
 
+std::string case_option(const std::string& name) { return " --case=" + shell_word(name); }
+
 std::string accept_command(const Path& suite, const CaseSelection& selection) {
     std::string command = fmt::format("pica200 test {} --update", shell_word(suite.string()));
-    for (const std::string& name : selection.names) command += " --case=" + shell_word(name);
+    for (const std::string& name : selection.names) command += case_option(name);
     for (const std::string& pattern : selection.patterns) command += " --filter=" + shell_word(pattern);
     for (const std::string& pattern : selection.excluded) command += " --exclude=" + shell_word(pattern);
     if (selection.shard_count > 1) command += fmt::format(" --shard {}/{}", selection.shard, selection.shard_count);

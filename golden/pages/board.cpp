@@ -59,10 +59,12 @@ std::string board_row(const AssetReport& report) {
         R"(<td class="asset"><span class="badge {}">{}</span> <b>{}</b> <span class="muted">{}</span><ul>)",
         grade_class(report.verdict()), enum_name(report.verdict()), escape_markup(report.name), enum_name(report.kind));
     for (const Finding& finding : report.findings) {
-        html += fmt::format(R"(<li><span class="category {}">{}</span><span>{} <span class="muted">{}{}</span></span>)",
-                            grade_class(finding.grade), kCategoryTitles[static_cast<std::size_t>(finding.category)],
-                            escape_markup(finding.message), finding.remedy.empty() ? "" : "→ ",
-                            escape_markup(finding.remedy));
+        html +=
+            fmt::format(R"( <li><span class="grade {0}">{1}</span> <span class="category {0}">{2}</span> )"
+                        R"(<span>{3} <code class="muted">{4}</code> <span class="muted">{5}{6}</span></span>)",
+                        grade_class(finding.grade), enum_name(finding.grade),
+                        kCategoryTitles[static_cast<std::size_t>(finding.category)], escape_markup(finding.message),
+                        escape_markup(finding.rule), finding.remedy.empty() ? "" : "→ ", escape_markup(finding.remedy));
     }
     html += "</ul><td>" + board_figures(report);
     for (std::size_t i = 0; i < kCategoryTitles.size(); ++i)
@@ -75,11 +77,14 @@ std::string board_row(const AssetReport& report) {
 std::string board_page(std::span<const AssetReport> reports) {
     std::string html =
         fmt::format(R"(<header><h1>Asset check</h1><p class="muted">{}</p><p class="filters">)", summary_of(reports));
-    html += R"(<input type="search" placeholder="Filter by name or finding" aria-label="Filter">)";
+    html +=
+        R"(<input type="search" autocomplete="off" placeholder="Filter by name, rule or finding" aria-label="Filter">)";
     constexpr std::array kWorstFirst{Grade::Fail, Grade::Warn, Grade::Pass};
     for (const Grade grade : kWorstFirst)
-        html += fmt::format(R"(<label class="{0}"><input type="checkbox" value="{1}" checked> {1}</label>)",
-                            grade_class(grade), enum_name(grade));
+        html += fmt::format(
+            R"(<label class="{0}"><input type="checkbox" autocomplete="off" value="{1}" checked> {1}</label>)",
+            grade_class(grade), enum_name(grade));
+    html += R"(<output id="count" class="muted"></output>)";
     html += R"(</header><main><table class="panel"><thead><tr><th><th>Asset and findings<th>Figures)";
     for (const std::string_view title : kCategoryTitles) html += fmt::format(R"(<th class="mark">{})", title);
     html += "<tbody>\n";

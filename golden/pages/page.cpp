@@ -32,6 +32,12 @@ std::string_view page_file(std::string_view name, std::string_view extension) {
     return find_embedded(page_files(), fmt::format("{}{}", name, extension)).value_or("");
 }
 
+/// A page's script imports page.js in its first line. Here the two are one module, so that line is left out.
+std::string page_script(std::string_view name) {
+    const std::string_view own = page_file(name, ".js");
+    return fmt::format("{}{}", page_file("page", ".js"), own.substr(own.find('\n') + 1));
+}
+
 }  // namespace
 
 std::string escape_markup(std::string_view text) {
@@ -83,7 +89,7 @@ std::string html_page(std::string_view name, std::string_view title, std::string
 </html>
 )",
                        escape_markup(title), page_file("page", ".css"), page_file(name, ".css"), body,
-                       page_file(name, ".js"));
+                       page_script(name));
 }
 
 }  // namespace pica200

@@ -15,7 +15,7 @@ std::string escape_markup(std::string_view text);
 /// For the `src` of an image.
 std::string png_data_url(ByteView png);
 
-/// `name` picks this folder's NAME.css and NAME.js, where they exist, on top of page.css. `body` is markup.
+/// `name` picks this folder's NAME.css and NAME.js, where they exist, on top of page.css and page.js. `body` is markup.
 /// The page may load nothing from outside itself.
 std::string html_page(std::string_view name, std::string_view title, std::string_view body);
 

@@ -1,10 +1,13 @@
+import { describeCount, followAddress, matches, remember } from "./page.js";
 // The report's list of cases and its viewer. All panes share one zoom and one centre.
 
-/** @typedef {{ canvas: HTMLCanvasElement, values: ImageData }} Picture */
+/** @typedef {{ canvas: HTMLCanvasElement, shown: ImageData, values: ImageData }} Picture */
 /** @typedef {{ x: number, y: number }} Point */
 
 const MAX_ZOOM = 64;
 const BLINK_MILLISECONDS = 500;
+/** How near to the slider's line a drag takes hold of it, in CSS pixels. */
+const GRIP = 12;
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 const contextOf = (/** @type {HTMLCanvasElement} */ canvas) =>
@@ -13,6 +16,7 @@ const contextOf = (/** @type {HTMLCanvasElement} */ canvas) =>
 const viewer = byId("viewer");
 const detail = byId("detail");
 const panes = byId("panes");
+const search = byId("search");
 const wipe = byId("wipe");
 const values = byId("values");
 const zoomLabel = byId("zoom");
@@ -24,6 +28,7 @@ const view = {
     /** @type {Map<string, Picture>} */
     pictures: new Map(),
     plane: "color",
+    wasReplaced: false,
     mode: "side",
     zoom: 1,
     centre: { x: 0, y: 0 },
@@ -33,27 +38,30 @@ const view = {
 };
 /** @type {HTMLLIElement | null} */
 let current = null;
+/** Counts the selections, since pictures can finish decoding out of order. */
+let requests = 0;
 
 /**
- * Joins the colours with their alpha, which lies below them where there is any.
+ * Takes apart what is shown and what may lie below it: its alpha, or its exact depths.
  * @param {HTMLImageElement} image
  * @returns {Promise<Picture>}
  */
 async function decode(image) {
     await image.decode();
-    const rows = Number(image.dataset.rows);
+    const { below } = image.dataset;
+    const rows = below ? image.naturalHeight / 2 : image.naturalHeight;
     const canvas = document.createElement("canvas");
     canvas.width = image.naturalWidth;
     canvas.height = image.naturalHeight;
     const context = contextOf(canvas);
     context.drawImage(image, 0, 0);
     const all = context.getImageData(0, 0, canvas.width, canvas.height).data;
-    const exact = new ImageData(all.slice(0, 4 * canvas.width * rows), canvas.width);
-    const alpha = all.subarray(exact.data.length);
-    for (let i = 0; i < alpha.length; i += 4) exact.data[i + 3] = alpha[i];
+    const shown = new ImageData(all.slice(0, 4 * canvas.width * rows), canvas.width);
+    const lower = all.slice(shown.data.length);
+    if (below === "alpha") for (let i = 0; i < lower.length; i += 4) shown.data[i + 3] = lower[i];
     canvas.height = rows;
-    context.putImageData(exact, 0, 0);
-    return { canvas, values: exact };
+    context.putImageData(shown, 0, 0);
+    return { canvas, shown, values: below === "depth" ? new ImageData(lower, canvas.width) : shown };
 }
 
 /** The chosen mode needs pictures that a missing golden or a change of size does not have. */
@@ -90,9 +98,13 @@ function drawPicture(context, role) {
     context.drawImage(picture, ...place);
 }
 
+function sliderEdge(/** @type {HTMLCanvasElement} */ pane) {
+    return Math.round((pane.clientWidth * wipe.valueAsNumber) / Number(wipe.max));
+}
+
 function drawSlider(/** @type {CanvasRenderingContext2D} */ context) {
     const { clientWidth: width, clientHeight: height } = context.canvas;
-    const edge = Math.round((width * wipe.valueAsNumber) / Number(wipe.max));
+    const edge = sliderEdge(context.canvas);
     drawPicture(context, "Golden");
     context.save();
     context.rect(edge, 0, width - edge, height);
@@ -101,6 +113,7 @@ function drawSlider(/** @type {CanvasRenderingContext2D} */ context) {
     context.restore();
     context.fillStyle = "#2f7bf0";
     context.fillRect(edge - 1, 0, 2, height);
+    context.fillRect(edge - 5, height - 40, 10, 28);
 }
 
 /** A frame around the worst pixel, large enough to find it at any zoom. */
@@ -117,6 +130,11 @@ function markWorst(/** @type {CanvasRenderingContext2D} */ context) {
     }
 }
 
+function captionOf(/** @type {string} */ role) {
+    const [golden, result] = view.wasReplaced ? ["Old golden", "New golden"] : ["Golden", "Result"];
+    return { Golden: golden, Result: result, slider: `${golden} | ${result}` }[role] ?? role;
+}
+
 function draw() {
     zoomLabel.textContent = view.zoom < 1 ? `${Math.round(view.zoom * 100)}%` : `${view.zoom}×`;
     for (const pane of panes.querySelectorAll("canvas")) {
@@ -129,7 +147,7 @@ function draw() {
         if (role === "slider") drawSlider(context);
         else drawPicture(context, role);
         if (role === "Difference" || view.zoom >= 8) markWorst(context);
-        /** @type {Element} */ (pane.previousElementSibling).textContent = role === "slider" ? "Golden | Result" : role;
+        /** @type {Element} */ (pane.previousElementSibling).textContent = captionOf(role);
     }
 }
 
@@ -171,13 +189,16 @@ function showValues(/** @type {Point | null} */ point) {
     };
     add(`Pixel ${point.x},${point.y}`);
     const found = ["Golden", "Result"].flatMap((role) => {
-        const image = view.pictures.get(role)?.values;
-        if (!image || point.x < 0 || point.y < 0 || point.x >= image.width || point.y >= image.height) return [];
-        const start = 4 * (point.y * image.width + point.x);
-        const rgba = [...image.data.subarray(start, start + 4)];
+        const picture = view.pictures.get(role);
+        if (!picture) return [];
+        const { width, height } = picture.values;
+        if (point.x < 0 || point.y < 0 || point.x >= width || point.y >= height) return [];
+        const start = 4 * (point.y * width + point.x);
+        const rgba = [...picture.values.data.subarray(start, start + 4)];
+        const [red, green, blue, alpha] = picture.shown.data.subarray(start, start + 4);
         const swatch = document.createElement("i");
-        swatch.style.background = `rgb(${rgba.slice(0, 3).join(" ")} / ${rgba[3] / 255})`;
-        add(`${role} ${numbersOf(rgba).join(", ")}`).prepend(swatch);
+        swatch.style.background = `rgb(${red} ${green} ${blue} / ${alpha / 255})`;
+        add(`${captionOf(role)} ${numbersOf(rgba).join(", ")}`).prepend(swatch);
         return [numbersOf(rgba)];
     });
     if (found.length < 2) return;
@@ -188,9 +209,19 @@ function showValues(/** @type {Point | null} */ point) {
 function makePane(/** @type {string} */ role) {
     const pane = document.createElement("canvas");
     pane.dataset.role = role;
-    pane.onpointerdown = (event) => pane.setPointerCapture(event.pointerId);
+    const isOnLine = (/** @type {PointerEvent} */ event) =>
+        role === "slider" && Math.abs(event.offsetX - sliderEdge(pane)) <= GRIP;
+    let dragsLine = false;
+    pane.onpointerdown = (event) => {
+        pane.setPointerCapture(event.pointerId);
+        dragsLine = isOnLine(event);
+    };
     pane.onpointermove = (event) => {
-        if (event.buttons === 1) {
+        if (event.buttons === 0) pane.style.cursor = isOnLine(event) ? "ew-resize" : "";
+        if (event.buttons === 1 && dragsLine) {
+            wipe.valueAsNumber = (event.offsetX / pane.clientWidth) * Number(wipe.max);
+            draw();
+        } else if (event.buttons === 1) {
             view.centre.x -= event.movementX / view.zoom;
             view.centre.y -= event.movementY / view.zoom;
             draw();
@@ -225,29 +256,70 @@ function layOut() {
     panes.replaceChildren(...roles.map(makePane));
 }
 
-async function select(/** @type {HTMLLIElement} */ entry) {
+const nameOf = (/** @type {HTMLLIElement} */ entry) => entry.querySelector(".name")?.textContent ?? "";
+
+/** Shows a case: the buffer of this plane, or else the first that changed. */
+async function select(/** @type {HTMLLIElement} */ entry, wantedPlane = "") {
     current?.querySelector("button")?.removeAttribute("aria-current");
     entry.querySelector("button")?.setAttribute("aria-current", "true");
     current = entry;
-    const template = /** @type {HTMLTemplateElement} */ (entry.querySelector("template"));
-    const content = document.importNode(template.content, true);
-    const images = [...content.querySelectorAll("img")];
+    const request = ++requests;
+    const [head, ...buffers] = /** @type {HTMLTemplateElement} */ (entry.querySelector("template")).content.children;
+    const chosen = buffers.find((each) => each.getAttribute("data-plane") === wantedPlane) ?? buffers[0];
+    const buffer = /** @type {HTMLElement} */ (chosen ? document.importNode(chosen, true) : document.createElement("div"));
+    const images = [...buffer.querySelectorAll("img")];
     const pictures = await Promise.all(images.map(decode));
-    if (current !== entry) return;
+    if (request !== requests) return;
 
-    const { plane = "color", x, y } = template.dataset;
+    const { plane = "color", verdict, x, y } = buffer.dataset;
     view.pictures = new Map(images.map((image, index) => [image.alt, pictures[index]]));
     view.plane = plane;
+    view.wasReplaced = verdict === "updated";
     view.worst = x === undefined ? null : { x: Number(x), y: Number(y) };
     viewer.hidden = images.length === 0;
-    content.querySelector(".place")?.replaceWith(viewer);
-    detail.replaceChildren(content);
+    const heading = document.importNode(head, true);
+    for (const tab of heading.querySelectorAll(".tabs button")) {
+        tab.ariaPressed = String(tab.getAttribute("data-plane") === plane);
+        tab.addEventListener("click", () => choose(entry, tab.getAttribute("data-plane") ?? ""));
+    }
+    heading.append(viewer);
+    detail.replaceChildren(heading, buffer);
+    detail.scrollTop = 0;
     layOut();
     fit();
     showValues(view.worst);
 }
 
-for (const entry of entries) entry.onclick = () => select(entry);
+function choose(/** @type {HTMLLIElement} */ entry, plane = "") {
+    remember({ case: nameOf(entry), buffer: plane });
+    return select(entry, plane);
+}
+
+const accept = document.getElementById("accept");
+const acceptEverything = accept?.querySelector("code")?.textContent ?? "";
+
+/** The command at the top accepts the cases that the list shows, and no others. */
+function offerToAccept(/** @type {HTMLLIElement[]} */ shown) {
+    if (!accept) return;
+    const options = shown.flatMap((entry) => entry.dataset.accept || []);
+    const isAll = options.length === entries.filter((entry) => entry.dataset.accept).length;
+    const [purpose, command, copy] = accept.children[0].children;
+    accept.hidden = options.length === 0;
+    purpose.textContent = isAll ? "Accept all" : `Accept all shown (${options.length})`;
+    command.textContent = isAll ? acceptEverything : accept.dataset.start + options.join("");
+    copy.textContent = "Copy";
+}
+
+/** Returns the entries that are left. */
+function applyFilter() {
+    for (const entry of entries) entry.hidden = !matches(entry.dataset.words ?? "", search.value);
+    const shown = entries.filter((entry) => !entry.hidden);
+    byId("count").textContent = describeCount(shown.length, entries.length, "case");
+    offerToAccept(shown);
+    return shown;
+}
+
+for (const entry of entries) entry.onclick = () => choose(entry);
 for (const button of modeButtons) {
     button.onclick = () => {
         view.mode = button.dataset.mode ?? "side";
@@ -268,13 +340,10 @@ worstButton.onclick = () => {
 wipe.oninput = draw;
 window.onresize = draw;
 
-const search = byId("search");
 search.oninput = () => {
-    const wanted = search.value.toLowerCase();
-    for (const entry of entries) {
-        const labels = [...entry.querySelectorAll(".name, .badge")];
-        entry.hidden = !labels.some((label) => label.textContent?.toLowerCase().includes(wanted));
-    }
+    const shown = applyFilter();
+    remember({ filter: search.value });
+    if (current?.hidden && shown.length > 0) choose(shown[0]);
 };
 
 document.onkeydown = (event) => {
@@ -300,6 +369,11 @@ setInterval(() => {
     draw();
 }, BLINK_MILLISECONDS);
 
-if (entries.length > 0) await select(entries[0]);
-
-export {};
+followAddress((state) => {
+    search.value = state.get("filter") ?? "";
+    const shown = applyFilter();
+    const entry = entries.find((each) => nameOf(each) === state.get("case")) ?? shown[0] ?? entries[0];
+    if (!entry) return;
+    entry.scrollIntoView({ block: "nearest" });
+    select(entry, state.get("buffer") ?? "");
+});

@@ -30,6 +30,15 @@ test("the status board lists the worst first, keeps names as text, and filters",
     await page.getByLabel("Filter").fill("GOOD");
     assert.deepEqual(await names(), ["art/a-good.obj"]);
 
+    await page.getByLabel("Filter").fill("degenerate-triangles");
+    assert.equal((await names()).length, 1);
+    await page.getByLabel("Filter").fill("area  warn art/");
+    await page.reload();
+    assert.deepEqual(await names(), [`art/b${oddName}.obj`]);
+    assert.equal(await page.locator("#count").innerText(), "1 of 3 assets");
+    assert.equal(await page.getByLabel("fail").isChecked(), false);
+    assert.equal(await warned.locator("li .grade").first().innerText(), "warn");
+
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     const light = await background();
     await page.emulateMedia({ colorScheme: "dark" });

@@ -13,8 +13,9 @@ const AWKWARD = `<img src=x onerror="alert(1)"> & Zoé's`;
  * @param {import("node:test").TestContext} context
  * @param {object[]} before
  * @param {object[]} after
+ * @param {boolean} updates
  */
-async function openReport(context, before, after) {
+async function openReport(context, before, after, updates = false) {
     const folder = scratchFolder(context);
     const defaults = { model: "cube", preset: "cel", size: "48x32", background: "#10203040" };
     const write = (/** @type {object[]} */ cases) =>
@@ -22,8 +23,9 @@ async function openReport(context, before, after) {
     write(before);
     pica200(folder, ["test", "suite.json", "--update"]);
     write(after);
-    pica200(folder, ["test", "suite.json", "--report", "report"], 1);
-    const page = await openPage(context, pathToFileURL(join(folder, "report/index.html")).href);
+    pica200(folder, ["test", "suite.json", "--report", "report", ...(updates ? ["--update"] : [])], updates ? 0 : 1);
+    const url = pathToFileURL(join(folder, "report/index.html")).href;
+    const page = await openPage(context, url, { viewport: { width: 1280, height: 800 } });
     return { folder, page };
 }
 
@@ -83,6 +85,63 @@ test("the report lists the worst first, and shows each failure exactly", async (
     const light = await paper();
     await page.emulateMedia({ colorScheme: "dark" });
     assert.notEqual(await paper(), light);
+});
+
+const SOLID = { size: "96x64", background: "#102030", compare: ["color", "depth"] };
+const BEFORE = ["nudged", "repainted", "swapped"].map((name) => ({ name, ...SOLID, camera: { distance: 3 } }));
+const AFTER = [
+    { ...BEFORE[0], compare: "depth", camera: { distance: 3, yaw: 30.0005 } },
+    { ...BEFORE[1], background: "#802030" },
+    { ...BEFORE[2], model: "sphere", background: "#ffffff" },
+];
+
+test("a case is one entry, sorted by its figure, with depth in grey and a slider that can be dragged", async (context) => {
+    const { page } = await openReport(context, [{ ...BEFORE[0], camera: { distance: 3, yaw: 30 } }, ...BEFORE.slice(1)], AFTER);
+    assert.deepEqual(await page.locator("#cases .name").allTextContents(), ["swapped", "repainted", "nudged"]);
+    const figures = (await page.locator("#cases .change").allTextContents()).map(parseFloat);
+    assert.ok(figures[0] > figures[1] && figures[1] > figures[2] && figures[2] > 0);
+    await page.getByText("Accept colour, depth").waitFor();
+
+    await page.getByRole("button", { name: "Depth", exact: true }).click();
+    await page.locator("#values", { hasText: /Golden \d+\s*Result \d+\s*Change [-+]\d+$/ }).waitFor();
+    assert.match((await middleOfPane(page)) ?? "", /^([1-9]\d*),\1,\1,255$/);
+
+    await page.getByRole("button", { name: "Slider" }).click();
+    const pane = await page.locator("#panes canvas").boundingBox();
+    const values = await page.locator("#values").boundingBox();
+    assert.ok(pane && values && values.y + values.height <= 800);
+    await page.mouse.move(pane.x + pane.width / 2, pane.y + 50);
+    await page.mouse.down();
+    await page.mouse.move(pane.x + pane.width / 4, pane.y + 50);
+    await page.mouse.up();
+    assert.ok(Math.abs(Number(await page.locator("#wipe").inputValue()) - 250) <= 2);
+
+    await page.locator("main").evaluate((main) => main.scrollTo(0, 400));
+    await page.locator("#cases button", { hasText: "repainted" }).click();
+    await page.getByRole("heading", { name: "repainted" }).waitFor();
+    assert.equal(await page.locator("main").evaluate((main) => main.scrollTop), 0);
+});
+
+test("the filter and the case live in the address, and Accept all follows the filter", async (context) => {
+    const before = ["fox red", "fox blue", AWKWARD, "wolf"].map((name) => ({ name }));
+    const { folder, page } = await openReport(context, before, before.map((entry) => ({ ...entry, background: "#ffffff" })));
+    await page.locator("#search").fill("FAILED x");
+    await page.locator("#cases button", { hasText: "fox blue" }).click();
+    await page.goto("about:blank");
+    await page.goBack();
+    await page.reload();
+    await page.getByRole("heading", { name: "fox blue" }).waitFor();
+    assert.equal(await page.locator("#count").innerText(), "3 of 4 cases");
+
+    execSync(await page.locator("#accept code").innerText(), { cwd: folder, env: { PATH: dirname(program) } });
+    assert.match(pica200(folder, ["test", "suite.json"], 1), /^failed: wolf\n[^]*3 passed, 1 failed/);
+    await page.locator("#search").fill("no such case");
+    assert.ok(await page.locator("#accept").isHidden());
+});
+
+test("a report of an update shows what was replaced", async (context) => {
+    const { page } = await openReport(context, [{ name: "a", background: "#000000" }], [{ name: "a", background: "#ffffff" }], true);
+    await page.locator("#values", { hasText: /Old golden 0, 0, 0, 255\s*New golden 255, 255, 255, 255/ }).waitFor();
 });
 
 test("a report of 1,000 failures decodes only the one that is shown", async (context) => {
