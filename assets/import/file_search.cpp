@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "pica200/assets/import/file_names.h"
+#include "pica200/assets/model.h"
 #include "pica200/base/error.h"
 
 namespace pica200 {
@@ -22,16 +23,6 @@ std::string percent_decoded(std::string_view text) {
         if (escape) i += 2;
     }
     return decoded;
-}
-
-Path portable_path(std::string_view written) {
-    constexpr std::string_view kPadding = " \t\r\"";
-    written.remove_prefix(std::min(written.find_first_not_of(kPadding), written.size()));
-    written = written.substr(0, written.find_last_not_of(kPadding) + 1);
-    if (written.starts_with("file://")) written.remove_prefix(std::string_view("file://").size());
-    std::string text(written);
-    std::replace(text.begin(), text.end(), '\\', '/');
-    return Path(text).lexically_normal();
 }
 
 /// The entry of `folder` that `name` stands for.
@@ -82,18 +73,42 @@ std::vector<Path> likely_places(const Path& model, const Path& written) {
 
 }  // namespace
 
-FileSearch search_beside(const Path& model, std::string_view written) {
+Path portable_path(std::string_view written) {
+    constexpr std::string_view kPadding = " \t\r\"";
+    written.remove_prefix(std::min(written.find_first_not_of(kPadding), written.size()));
+    written = written.substr(0, written.find_last_not_of(kPadding) + 1);
+    if (written.starts_with("file://")) written.remove_prefix(std::string_view("file://").size());
+    std::string text(written);
+    std::replace(text.begin(), text.end(), '\\', '/');
+    return Path(text).lexically_normal();
+}
+
+FileSearch search_beside(const Path& named_in, std::string_view written, const Path& model) {
     const Path path = portable_path(written);
-    std::vector<Path> places = likely_places(model, path);
+    const Path folder = named_in.parent_path();
+    std::vector<std::pair<Path, Path>> places;  // a folder, and a path from it
+    for (const Path& place : likely_places(model.empty() ? named_in : model, path)) {
+        places.emplace_back(folder, place);
+        if (!model.empty() && model.parent_path() != folder) places.emplace_back(model.parent_path(), place);
+    }
     // Last, so that a copied project uses its own files even on its author's machine.
-    if (path.is_absolute()) places.push_back(path);
+    if (path.is_absolute()) places.emplace_back(folder, path);
     FileSearch search;
-    for (const Path& place : places) {
-        search.found = file_like(model.parent_path(), place);
+    for (const auto& [start, place] : places) {
+        search.found = file_like(start, place);
+        std::error_code ignored;
+        search.is_guess = search.found && (start != folder || place != path) &&
+                          !std::filesystem::equivalent(*search.found, folder / path, ignored);
         if (search.found) break;
-        search.tried.push_back((model.parent_path() / place).lexically_normal());
+        search.tried.push_back((start / place).lexically_normal());
     }
     return search;
+}
+
+void remark_on_guess(std::string rule, std::string_view written, std::string_view used, Model& model) {
+    model.notes.remarks.push_back(
+        {std::move(rule), fmt::format("it names \"{}\", and {} is used in its place", as_utf8(written), as_utf8(used)),
+         "if that is the right file, correct the path in the model"});
 }
 
 }  // namespace pica200

@@ -8,13 +8,23 @@
 
 namespace pica200 {
 
+struct Model;
+
 struct FileSearch {
     std::optional<Path> found;
+    bool is_guess = false;  ///< it is not where the path leads, so it may only be a namesake
     std::vector<Path> tried;
 };
 
-/// Tries the path as written and then ever shorter endings of it, beside the model and in the usual texture folders.
+/// A path as any system writes it, with forward slashes and without quotes.
+Path portable_path(std::string_view written);
+
+/// Tries the path as written and then ever shorter endings of it, beside the file that names it and in the usual
+/// texture folders. If that file is a material library, the same places beside its `model` come second.
 /// Backslashes, percent escapes, letter case and accents do not matter. Throws Error if two files match equally well.
-FileSearch search_beside(const Path& model, std::string_view written);
+FileSearch search_beside(const Path& named_in, std::string_view written, const Path& model = {});
+
+/// Tells the model's user that `used` was taken for a file that is not where it was said to be.
+void remark_on_guess(std::string rule, std::string_view written, std::string_view used, Model& model);
 
 }  // namespace pica200

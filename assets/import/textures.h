@@ -5,8 +5,8 @@
 
 namespace pica200 {
 
-/// The image file that the model at `path` names, which joins `model.files`. Null if it is missing and a stand-in was
-/// asked for. Otherwise that is an Error.
+/// The image file that the model or material library at `path` names, which joins `model.files`. Null if it is missing
+/// and a stand-in was asked for. Otherwise that is an Error.
 SharedImage texture_on_disk(const Path& path, const std::string& written, const LoadOptions& options, Model& model);
 
 /// An image file that lies within the model's own.

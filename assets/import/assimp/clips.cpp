@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "pica200/assets/import/assimp/conversions.h"
 #include "pica200/assets/import/assimp/source.h"
@@ -11,6 +12,30 @@ namespace pica200 {
 namespace {
 
 constexpr double kDefaultTicksPerSecond = 25;
+
+/// A key names only the targets that have a key at its time. Each of the others is between two keys of its own.
+std::vector<std::vector<float>> weights_at_every_key(const Keys<const aiMeshMorphKey*>& keys,
+                                                     const std::vector<float>& at_rest) {
+    std::vector<std::vector<float>> weights;
+    std::vector<std::optional<std::size_t>> last_key(at_rest.size());
+    for (std::size_t now = 0; now < keys.times.size(); ++now) {
+        weights.push_back(now == 0 ? at_rest : weights.back());
+        const aiMeshMorphKey& key = *keys.values[now];
+        for (unsigned i = 0; i < key.mNumValuesAndWeights; ++i) {
+            const unsigned target = key.mValues[i];
+            if (target >= at_rest.size()) continue;
+            const auto weight = static_cast<float>(key.mWeights[i]);
+            const std::optional<std::size_t> last = std::exchange(last_key[target], now);
+            for (std::size_t between = last ? *last + 1 : 0; between < now; ++between) {
+                const float share =
+                    last ? (keys.times[between] - keys.times[*last]) / (keys.times[now] - keys.times[*last]) : 1;
+                weights[between][target] = glm::mix(weights[between][target], weight, share);
+            }
+            weights[now][target] = weight;
+        }
+    }
+    return weights;
+}
 
 class ClipReader {
 public:
@@ -70,13 +95,9 @@ private:
             return !candidate.morph_weights.empty() && model_.nodes[candidate.node].name == name;
         });
         if (part == model_.parts.end()) return;
-        std::vector<float> weights = part->morph_weights;  // a key names only the targets that it changes
-        const auto next_weights = [&](const aiMeshMorphKey& key) {
-            for (unsigned i = 0; i < key.mNumValuesAndWeights; ++i)
-                if (key.mValues[i] < weights.size()) weights[key.mValues[i]] = static_cast<float>(key.mWeights[i]);
-            return weights;
-        };
-        clip_.morphs.push_back({part->node, read_keys(channel.mKeys, channel.mNumKeys, next_weights)});
+        const Keys<const aiMeshMorphKey*> keys =
+            read_keys(channel.mKeys, channel.mNumKeys, [](const aiMeshMorphKey& key) { return &key; });
+        clip_.morphs.push_back({part->node, {keys.times, weights_at_every_key(keys, part->morph_weights)}});
     }
 
     const aiAnimation& animation_;

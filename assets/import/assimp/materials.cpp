@@ -1,5 +1,4 @@
 #include <assimp/scene.h>
-#include <tbb/parallel_for_each.h>
 
 #include <algorithm>
 
@@ -7,184 +6,163 @@
 #include "pica200/assets/import/assimp/texture_library.h"
 #include "pica200/assets/import/file_names.h"
 #include "pica200/assets/import/textures.h"
-#include "pica200/base/exact_math.h"
 
 namespace pica200 {
 namespace {
 
 constexpr Rgba8 kPlainWhite{255, 255, 255, 255};
 
-template <class T>
-T property_or(const aiMaterial& material, const char* key, unsigned type, unsigned index, T fallback) {
-    material.Get(key, type, index, fallback);
-    return fallback;
-}
-
-MapWrap wrap_of(int mode) {
-    switch (mode) {
-        case aiTextureMapMode_Clamp: return MapWrap::Clamp;
-        case aiTextureMapMode_Mirror: return MapWrap::Mirror;
-        case aiTextureMapMode_Decal: return MapWrap::Border;
-        default: return MapWrap::Repeat;
-    }
-}
-
-/// Assimp scales, turns counter-clockwise about the centre of the image, and then moves.
-glm::mat3x2 transform_of(const aiUVTransform& transform) {
-    const double cos = exact::cos(transform.mRotation);
-    const double sin = exact::sin(transform.mRotation);
-    const glm::dvec2 scale(transform.mScaling.x, transform.mScaling.y);
-    const glm::dvec2 move(transform.mTranslation.x, transform.mTranslation.y);
-    const glm::dvec2 pivot(0.5 * (1 - cos + sin), 0.5 * (1 - sin - cos));
-    return {scale.x * cos, scale.x * sin, -scale.y * sin, scale.y * cos, move.x + pivot.x, move.y + pivot.y};
-}
-
-class MaterialReader {
+class MaterialMaker {
 public:
-    MaterialReader(const Source& source, TextureLibrary& textures, const aiMaterial& material)
-        : source_(source), textures_(textures), from_(material) {}
+    MaterialMaker(const MaterialSpec& spec, TextureLibrary& textures, ImportNotes& notes)
+        : spec_(spec), textures_(textures), notes_(notes) {}
 
-    Material read(bool painted, MaterialUse& use) {
-        material_.name = property_or(from_, AI_MATKEY_NAME, aiString()).C_Str();
-        read_color(painted);
-        read_normal_map();
-        read_opacity();
-        int two_sided = 0;
-        from_.Get(AI_MATKEY_TWOSIDED, two_sided);
-        material_.double_sided = two_sided != 0;
-        use.uv_channels = renumber_uv_sets(material_);
-        if (material_.name.empty() || material_.name == AI_DEFAULT_MATERIAL_NAME) material_.name = "default";
+    /// `painted` is for meshes with vertex colours.
+    Material make(bool painted) {
+        material_.name = spec_.name.empty() ? "default" : spec_.name;
+        material_.double_sided = spec_.two_sided;
+        settle_color(painted);
+        Map& normals = material_.map(MapRole::Normal);
+        normals = find_map(spec_.normal_map.file.empty() ? spec_.height_map : spec_.normal_map);
+        if (normals) normals.image = bump_as_normal_map(normals.image);
+        settle_opacity();
         return material_;
     }
 
 private:
-    /// The map of the first of these types that the material has. Only a colour map gets a chequered stand-in.
-    Map read_map(std::initializer_list<aiTextureType> types, bool chequer_if_missing = false) {
-        for (const aiTextureType type : types) {
-            const aiString path = property_or(from_, AI_MATKEY_TEXTURE(type, 0), aiString());
-            if (path.length == 0) continue;
-            const int channel = property_or(from_, AI_MATKEY_UVWSRC(type, 0), 0);
-            Map map{.image = textures_.find(path.C_Str()),
-                    .uv_set = static_cast<u8>(std::clamp(channel, 0, AI_MAX_NUMBER_OF_TEXTURECOORDS - 1)),
-                    .wrap_u = wrap_of(property_or(from_, AI_MATKEY_MAPPINGMODE_U(type, 0), 0)),
-                    .wrap_v = wrap_of(property_or(from_, AI_MATKEY_MAPPINGMODE_V(type, 0), 0)),
-                    .transform = source_.mtl_transforms.find(material_.name, path.C_Str())};
-            if (aiUVTransform transform; from_.Get(AI_MATKEY_UVTRANSFORM(type, 0), transform) == AI_SUCCESS)
-                map.transform = transform_of(transform);
-            if (!map && chequer_if_missing) map.image = stand_in_image();
-            return map;
+    Map find_map(const MapSpec& spec) {
+        for (const ImportRemark& remark : spec.remarks) {
+            if (std::ranges::count(notes_.remarks, remark.cause, &ImportRemark::cause) == 0)
+                notes_.remarks.push_back(remark);
         }
-        return {};
+        if (spec.file.empty()) return {};
+        Map map = spec.placement;
+        map.image = textures_.find(spec);
+        return map;
     }
 
-    [[nodiscard]] Rgba8 color_of(const aiColor4D& color) const {
-        const bool linear = source_.linear_colors;
+    /// Only a colour map gets a chequered stand-in.
+    Map find_color_map(const MapSpec& spec) {
+        Map map = find_map(spec);
+        if (!map && !spec.file.empty()) map.image = stand_in_image();
+        return map;
+    }
+
+    [[nodiscard]] Rgba8 color_of(glm::vec3 color) const {
+        const bool linear = spec_.is_linear;
         return {color_byte(color.r, linear), color_byte(color.g, linear), color_byte(color.b, linear), 255};
     }
 
-    void read_color(bool painted) {
+    void settle_color(bool painted) {
         Map& map = material_.map(MapRole::Color);
         Rgba8& color = material_.color;
-        map = read_map({aiTextureType_DIFFUSE, aiTextureType_BASE_COLOR}, true);
-        color = color_of(property_or(from_, AI_MATKEY_COLOR_DIFFUSE, aiColor4D(1)));
+        map = find_color_map(spec_.color_map);
+        color = color_of(spec_.diffuse);
         const bool grey = color.r == color.g && color.g == color.b;
         if (map || painted) {
-            // In most formats a texture replaces the colour. MTL multiplies, but a grey is an exporter's default.
-            if (grey || lower_extension(source_.path) != ".obj") color = kPlainWhite;
+            if (grey || !spec_.tints_map) color = kPlainWhite;  // a grey is an exporter's default
         } else if (grey && color.r == 0) {
-            read_glow();
-        } else if (grey && is_assimps_own()) {
+            // Shadeless models are often exported as black with an emissive texture or colour.
+            map = find_color_map(spec_.emissive_map);
+            color = map ? kPlainWhite : color_of(spec_.emissive);
+        } else if (grey && spec_.is_placeholder) {
             color = kClayColor;
         }
     }
 
-    [[nodiscard]] bool is_assimps_own() const {
-        const bool last = &from_ == source_.scene->mMaterials[source_.scene->mNumMaterials - 1];
-        return material_.name == AI_DEFAULT_MATERIAL_NAME || (material_.name.empty() && last);
-    }
-
-    /// Shadeless models are often exported as black with an emissive texture or colour.
-    void read_glow() {
-        Map& map = material_.map(MapRole::Color);
-        map = read_map({aiTextureType_EMISSIVE}, true);
-        const Rgba8 glow = map ? kPlainWhite : color_of(property_or(from_, AI_MATKEY_COLOR_EMISSIVE, aiColor4D(0)));
-        material_.color = {glow.r, glow.g, glow.b, material_.color.a};
-    }
-
-    void read_normal_map() {
-        Map& map = material_.map(MapRole::Normal);
-        map = read_map({aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA, aiTextureType_HEIGHT});
-        if (map) map.image = bump_as_normal_map(map.image);
-    }
-
-    void read_opacity() {
+    void settle_opacity() {
         // Exporters disagree on which end is clear, and nobody delivers an invisible material.
-        const u8 opacity = color_byte(property_or(from_, AI_MATKEY_OPACITY, 1.0F), false);
+        const u8 opacity = color_byte(spec_.opacity, false);
         material_.color.a = opacity == 0 ? 255 : opacity;
-        const Map mask = read_map({aiTextureType_OPACITY});
+        const Map mask = find_map(spec_.opacity_map);
         if (mask || material_.color.a < 255) material_.alpha_mode = AlphaMode::Blend;
         if (!mask) return;
         Map& map = material_.map(MapRole::Color);
+        if (map && mask.transform != glm::mat3x2(1) && mask.transform != map.transform) {
+            notes_.remarks.push_back({"map-option",
+                                      "the opacity map of \"" + as_utf8(material_.name) +
+                                          "\" is placed like its colour map, and not by its own scale and offset",
+                                      "put the opacity into the colour map's alpha"});
+        }
         const SharedImage merged = with_opacity(map.image, mask.image);
         if (!map) map = mask;
         map.image = merged;
     }
 
-    const Source& source_;
+    const MaterialSpec& spec_;
     TextureLibrary& textures_;
-    const aiMaterial& from_;
+    ImportNotes& notes_;
     Material material_;
 };
 
-/// What a texture's alpha looks like: all solid, solid or clear but for edges, or truly see-through.
-AlphaMode alpha_mode_of(const Image& image) {
-    constexpr u8 kMargin = 16;
-    std::size_t clear = 0;
-    std::size_t partial = 0;
-    for (const Rgba8 texel : image.pixels) {
-        clear += texel.a < kMargin ? 1 : 0;
-        partial += texel.a >= kMargin && texel.a <= 255 - kMargin ? 1 : 0;
+/// Whether its vertex colours take the place of its material's. A new layer is white, and says nothing.
+bool is_painted(const aiMesh& mesh, const MaterialSpec& material) {
+    const auto is_tinted = [](const aiColor4D& color) { return std::min({color.r, color.g, color.b}) < 1; };
+    return has_vertex_colors(mesh) &&
+           (material.is_placeholder || std::ranges::any_of(items_of(mesh.mColors[0], mesh.mNumVertices), is_tinted));
+}
+
+/// The numbers of the meshes that have a material.
+struct Wearers {
+    std::vector<unsigned> plain;
+    std::vector<unsigned> painted;
+};
+
+std::vector<Wearers> wearers_of_materials(const Source& source, const NodeIndex& nodes) {
+    const aiScene& scene = *source.scene;
+    std::vector<Wearers> wearers(source.materials.size());
+    std::vector<bool> seen(scene.mNumMeshes);
+    for (const aiNode* node : std::span(nodes.sources).subspan(1)) {
+        for (const unsigned index : items_of(node->mMeshes, node->mNumMeshes)) {
+            if (index >= scene.mNumMeshes) refuse_damaged("a node names a mesh that does not exist");
+            if (seen[index]) continue;
+            seen[index] = true;
+            const aiMesh& mesh = *scene.mMeshes[index];
+            if (mesh.mMaterialIndex >= scene.mNumMaterials)
+                refuse_damaged("a mesh names a material that does not exist");
+            const u32 spec = source.spec_numbers[mesh.mMaterialIndex];
+            (is_painted(mesh, source.materials[spec]) ? wearers[spec].painted : wearers[spec].plain).push_back(index);
+        }
     }
-    if (clear + partial == 0 || clear == image.pixels.size()) return AlphaMode::Opaque;
-    return partial <= std::min(clear, image.pixels.size() / 8) ? AlphaMode::Cutout : AlphaMode::Blend;
+    return wearers;
 }
 
 }  // namespace
 
 std::vector<MaterialUse> import_materials(const Source& source, const NodeIndex& nodes, Model& model) {
-    const aiScene& scene = *source.scene;
-    std::vector<bool> used(scene.mNumMaterials);
-    std::vector<bool> with_vertex_colors(scene.mNumMaterials);
-    for (const aiNode* node : std::span(nodes.sources).subspan(1)) {
-        for (const unsigned index : items_of(node->mMeshes, node->mNumMeshes)) {
-            if (index >= scene.mNumMeshes) refuse_damaged("a node names a mesh that does not exist");
-            const aiMesh& mesh = *scene.mMeshes[index];
-            if (mesh.mMaterialIndex >= used.size()) refuse_damaged("a mesh names a material that does not exist");
-            used[mesh.mMaterialIndex] = true;
-            if (has_vertex_colors(mesh)) with_vertex_colors[mesh.mMaterialIndex] = true;
-        }
-    }
+    const std::vector<Wearers> wearers = wearers_of_materials(source, nodes);
     TextureLibrary textures(source, model);
-    UniqueNames names;
-    std::vector<MaterialUse> uses(used.size());
-    for (std::size_t i = 0; i < used.size(); ++i) {
-        if (!used[i]) continue;
-        uses[i].material = static_cast<u32>(model.materials.size());
-        Material material = MaterialReader(source, textures, *scene.mMaterials[i]).read(with_vertex_colors[i], uses[i]);
-        material.name = names.claim(material.name);
+    std::vector<MaterialUse> uses(source.scene->mNumMeshes);
+    const auto add = [&](Material material) {
+        const MaterialUse use{static_cast<u32>(model.materials.size()), renumber_uv_sets(material)};
         model.materials.push_back(std::move(material));
+        return use;
+    };
+    const auto make = [&](std::size_t spec, bool painted) {
+        return MaterialMaker(source.materials[spec], textures, model.notes).make(painted);
+    };
+    std::vector<std::size_t> shared;
+    for (std::size_t i = 0; i < wearers.size(); ++i) {
+        const auto& [plain, painted] = wearers[i];
+        if (plain.empty() && painted.empty()) continue;
+        const MaterialUse use = add(make(i, plain.empty()));
+        for (const unsigned mesh : plain) uses[mesh] = use;
+        for (const unsigned mesh : painted) uses[mesh] = use;
+        if (!plain.empty() && !painted.empty() && source.materials[i].color_map.file.empty()) shared.push_back(i);
     }
+    // Painted meshes get a copy without the colour that their neighbours need. It comes last, and moves no other's ID.
+    for (const std::size_t i : shared) {
+        Material copy = make(i, true);
+        copy.seamless_with = uses[wearers[i].plain[0]].material;
+        if (copy.color == model.materials[*copy.seamless_with].color && source.materials[i].emissive_map.file.empty())
+            continue;
+        copy.name += ".painted";
+        const MaterialUse use = add(std::move(copy));
+        for (const unsigned mesh : wearers[i].painted) uses[mesh] = use;
+    }
+    UniqueNames names;
+    for (Material& material : model.materials) material.name = names.claim(material.name);
     return uses;
-}
-
-void settle_alpha_modes(std::vector<Material>& materials) {
-    tbb::parallel_for_each(materials, [](Material& material) {
-        const Map& map = material.map(MapRole::Color);
-        if (!map || material.color.a < 255) return;
-        // Unless the file asks for transparency, a smooth alpha is more likely a specular mask.
-        const AlphaMode mode = alpha_mode_of(map.image->pixels());
-        if (material.alpha_mode == AlphaMode::Blend || mode == AlphaMode::Cutout) material.alpha_mode = mode;
-    });
 }
 
 }  // namespace pica200

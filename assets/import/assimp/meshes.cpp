@@ -4,6 +4,7 @@
 
 #include "pica200/assets/import/assimp/conversions.h"
 #include "pica200/assets/import/assimp/source.h"
+#include "pica200/assets/import/file_names.h"
 
 namespace pica200 {
 namespace {
@@ -35,6 +36,46 @@ std::vector<Rgba8> read_colors(const aiMesh& from) {
     return colors;
 }
 
+RawMorph read_morph(const aiAnimMesh& target, const RawMesh& mesh) {
+    constexpr float kUnturned = 0.999999F;
+    RawMorph morph{target.mName.C_Str(), vectors_of(target.mVertices, target.mNumVertices),
+                   vectors_of(target.mNormals, target.mNumVertices)};
+    // Blender writes that no normal changes, whatever the shape. Without any, they are made from the positions.
+    const auto unturned = [](glm::vec3 a, glm::vec3 b) {
+        return glm::dot(a, b) >= kUnturned * glm::length(a) * glm::length(b);
+    };
+    if (std::ranges::equal(morph.normals, mesh.normals, unturned)) morph.normals.clear();
+    return morph;
+}
+
+/// Assimp gives a target for each shape, and animates them as if there were one for each key. So of a key that passes
+/// through several shapes, only the last is kept.
+void drop_in_between_shapes(const FbxOutline& fbx, const aiNode& node, const aiMesh& from, RawMesh& mesh,
+                            ImportNotes& notes) {
+    const auto key_of = [&](const RawMorph& morph) {
+        return fbx.shape_key(node.mName.C_Str(), from.mName.C_Str(), morph.name);
+    };
+    const auto of_one_key = [&](const RawMorph& a, const RawMorph& b) {
+        return key_of(a) != nullptr && key_of(b) != nullptr && key_of(a)->id == key_of(b)->id;
+    };
+    const auto first_kept = std::unique(mesh.morphs.rbegin(), mesh.morphs.rend(), of_one_key).base();
+    if (first_kept == mesh.morphs.begin()) return;
+    mesh.morphs.erase(mesh.morphs.begin(), first_kept);
+    notes.remarks.push_back({"in-between-shapes",
+                             "the shape keys of \"" + as_utf8(node.mName.C_Str()) +
+                                 "\" go straight to their last shapes, leaving out those in between",
+                             "make each shape a key of its own"});
+}
+
+std::vector<float> rest_weights(const FbxOutline& fbx, const aiNode& node, const aiMesh& from, const RawMesh& mesh) {
+    std::vector<float> weights;
+    for (const RawMorph& morph : mesh.morphs) {
+        const FbxShapeKey* key = fbx.shape_key(node.mName.C_Str(), from.mName.C_Str(), morph.name);
+        weights.push_back(key != nullptr ? key->rest_weight : 0);
+    }
+    return weights;
+}
+
 RawMesh read_mesh(const aiMesh& from, const MaterialUse& use) {
     RawMesh mesh{.material = use.material};
     if (!from.HasPositions()) return mesh;
@@ -52,10 +93,8 @@ RawMesh read_mesh(const aiMesh& from, const MaterialUse& use) {
     for (u32 bone = 0; bone < bones.size(); ++bone)
         for (const aiVertexWeight& weight : items_of(bones[bone]->mWeights, bones[bone]->mNumWeights))
             mesh.weights.push_back({weight.mVertexId, bone, weight.mWeight});
-    for (const aiAnimMesh* target : items_of(from.mAnimMeshes, from.mNumAnimMeshes)) {
-        mesh.morphs.push_back({target->mName.C_Str(), vectors_of(target->mVertices, target->mNumVertices),
-                               vectors_of(target->mNormals, target->mNumVertices)});
-    }
+    for (const aiAnimMesh* target : items_of(from.mAnimMeshes, from.mNumAnimMeshes))
+        mesh.morphs.push_back(read_morph(*target, mesh));
     return mesh;
 }
 
@@ -91,16 +130,24 @@ bool has_vertex_colors(const aiMesh& mesh) {
 }
 
 std::vector<MeshInstance> read_instances(const Source& source, const NodeIndex& nodes,
-                                         const std::vector<MaterialUse>& uses, const Model& model) {
+                                         const std::vector<MaterialUse>& uses, Model& model) {
     std::vector<std::shared_ptr<const RawMesh>> meshes(source.scene->mNumMeshes);
     std::vector<MeshInstance> instances;
     std::size_t triangles = 0;
     for (u32 node = 1; node < nodes.sources.size(); ++node) {
-        for (const unsigned index : items_of(nodes.sources[node]->mMeshes, nodes.sources[node]->mNumMeshes)) {
+        const aiNode& from = *nodes.sources[node];
+        for (const unsigned index : items_of(from.mMeshes, from.mNumMeshes)) {
             const aiMesh& mesh = *source.scene->mMeshes[index];
             require_few_triangles(triangles += mesh.mNumFaces);
-            if (!meshes[index]) meshes[index] = std::make_shared<RawMesh>(read_mesh(mesh, uses[mesh.mMaterialIndex]));
-            MeshInstance instance{.node = node, .name = part_name(model.nodes[node], mesh), .mesh = meshes[index]};
+            if (!meshes[index]) {
+                RawMesh raw = read_mesh(mesh, uses[index]);
+                drop_in_between_shapes(source.fbx, from, mesh, raw, model.notes);
+                meshes[index] = std::make_shared<RawMesh>(std::move(raw));
+            }
+            MeshInstance instance{.node = node,
+                                  .name = part_name(model.nodes[node], mesh),
+                                  .mesh = meshes[index],
+                                  .morph_weights = rest_weights(source.fbx, from, mesh, *meshes[index])};
             for (const aiBone* bone : items_of(mesh.mBones, mesh.mNumBones))
                 instance.skin.push_back({bone_node(model, nodes, *bone, node), to_glm(bone->mOffsetMatrix)});
             instances.push_back(std::move(instance));

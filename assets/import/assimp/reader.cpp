@@ -25,16 +25,15 @@ void settle_sides(Model& model) {
 }  // namespace
 
 Model import_with_assimp(const Path& path, const LoadOptions& options) {
-    const Source source = read_source(path, options);
-    Model model{.name = path.string(), .files = source.files, .copyright = source.copyright};
-    model.notes.missing_textures = source.missing_files;
+    Model model{.name = path.string()};
+    const Source source = read_source(path, options, model);
     const NodeIndex nodes = import_nodes(source, model);
     const std::vector<MaterialUse> uses = import_materials(source, nodes, model);
     const auto import_geometry = [&] {
         add_parts(read_instances(source, nodes, uses, model), model);
         add_clips(read_clips(source, nodes, model), model);
     };
-    tbb::parallel_invoke(import_geometry, [&] { settle_alpha_modes(model.materials); });
+    tbb::parallel_invoke(import_geometry, [&] { settle_alpha_modes(model.image_files, model.materials); });
     settle_sides(model);
     return model;
 }

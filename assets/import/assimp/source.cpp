@@ -11,25 +11,24 @@
 #include <assimp/Importer.hpp>
 #include <exception>
 
+#include "pica200/assets/import/assimp/conversions.h"
 #include "pica200/assets/import/assimp/reader.h"
+#include "pica200/assets/import/assimp/trial.h"
 #include "pica200/assets/import/file_names.h"
 #include "pica200/assets/import/file_search.h"
+#include "pica200/assets/import/formats/obj.h"
+#include "pica200/assets/import/formats/skim.h"
 #include "pica200/assets/import/formats/tidy.h"
-#include "pica200/assets/import/model_file.h"
+#include "pica200/assets/import/formats/words.h"
 #include "pica200/base/error.h"
 #include "pica200/base/names.h"
 
 namespace pica200 {
 namespace {
 
-/// Serves the model and the files that it names (buffers, material libraries) from wherever they are found.
+/// Serves the model and the files that it names (skeletons, skins, material scripts) from wherever they are found.
 class ModelFolder : public Assimp::IOSystem {
 public:
-    struct Miss {
-        std::string written;
-        std::vector<Path> tried;
-    };
-
     explicit ModelFolder(Path model) : model_(std::move(model)) {}
 
     bool Exists(const char* name) const override {
@@ -42,11 +41,9 @@ public:
 
     Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
         try {
-            FileSearch result = search(name);
-            if (!result.found) {
-                misses.push_back({Path(name).filename().string(), std::move(result.tried)});
-                return nullptr;
-            }
+            const FileSearch result = search(name);
+            if (!result.found) return nullptr;
+            if (result.is_guess) guesses.emplace(*result.found, name);
             const Bytes& bytes = content(*result.found);
             return new Assimp::MemoryIOStream(bytes.data(), bytes.size());
         } catch (const Error&) {
@@ -61,13 +58,11 @@ public:
     Bytes& content(const Path& file) {
         const auto known = contents.find(file);
         if (known != contents.end()) return known->second;
-        Bytes bytes = read_model_file(file);
-        naming_file(file.string(), [&] { tidy_model_text(lower_extension(file), bytes); });
-        return contents.emplace(file, std::move(bytes)).first->second;
+        return contents.emplace(file, read_tidy_model_file(file, lower_extension(file))).first->second;
     }
 
     std::map<Path, Bytes> contents;
-    std::vector<Miss> misses;
+    std::map<Path, std::string> guesses;  ///< the files that were not where they were said to be
     std::exception_ptr failure;
 
 private:
@@ -85,23 +80,9 @@ void configure_importer(Assimp::Importer& importer, const LoadOptions& options) 
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_CAMERAS, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_LIGHTS, false);
+    // An embedded texture is then named by its number, which no other shares.
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_EMBEDDED_TEXTURES_LEGACY_NAMING, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, options.up != UpAxis::Auto);
-}
-
-/// Assimp carries on without an OBJ file's materials, which would slip a grey model into a golden.
-void read_material_libraries(const ModelFolder& folder, Source& source) {
-    bool found = false;
-    for (const auto& [file, content] : folder.contents) {
-        if (lower_extension(file) != ".mtl") continue;
-        source.mtl_transforms.read(text_of(content));
-        found = true;
-    }
-    for (const ModelFolder::Miss& miss : folder.misses) {
-        if (found || lower_extension(miss.written) != ".mtl") continue;
-        if (!source.options.stand_in_textures) refuse_missing(NamedFile::MaterialLibrary, miss.written, miss.tried);
-        source.missing_files.push_back(as_utf8(miss.written));
-        return;
-    }
 }
 
 std::string metadata_text(const aiScene& scene, const char* key) {
@@ -109,29 +90,98 @@ std::string metadata_text(const aiScene& scene, const char* key) {
     return scene.mMetaData != nullptr && scene.mMetaData->Get(key, text) ? as_utf8(text.C_Str()) : "";
 }
 
+const aiScene& parse_scene(Assimp::Importer& importer, const ModelFolder& folder, const Path& path) {
+    const aiScene* scene = importer.ReadFile(path.string(), 0);
+    if (folder.failure) std::rethrow_exception(folder.failure);
+    if (scene == nullptr || scene->mRootNode == nullptr) refuse_damaged(importer.GetErrorString());
+    for (aiMesh* mesh : items_of(scene->mMeshes, scene->mNumMeshes))
+        if (mesh != nullptr) cut_concave_faces(*mesh);
+    // Older formats project a texture instead of storing UVs. That step accepts only meshes without shared vertices.
+    // Every other step is done here in less time, or not needed.
+    const bool shares_vertices = (scene->mFlags & AI_SCENE_FLAGS_NON_VERBOSE_FORMAT) != 0;
+    scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
+    if (scene != nullptr && !shares_vertices) scene = importer.ApplyPostProcessing(aiProcess_GenUVCoords);
+    if (scene == nullptr) refuse_damaged(importer.GetErrorString());
+    return *scene;
+}
+
+const aiScene& parse_warily(Assimp::Importer& importer, const ModelFolder& folder, const Path& path) {
+    require_survives([&] {
+        parse_scene(importer, folder, path);
+        importer.FreeScene();  // which recurses too
+    });
+    return parse_scene(importer, folder, path);
+}
+
+/// "293" for a file that starts "BLENDER-v293". Empty if it is compressed.
+std::string_view blend_version(std::string_view content) {
+    constexpr std::size_t kOffset = 9;
+    return content.starts_with("BLENDER") ? content.substr(std::min(kOffset, content.size()), 3) : "";
+}
+
+/// Blender changes its file's layout with most releases, and Assimp knows only the old ones.
+const aiScene& parse_blend(Assimp::Importer& importer, ModelFolder& folder, const Path& path, ImportNotes& notes) {
+    const std::string remedy = "export it from Blender: File > Export > glTF 2.0";
+    notes.remarks.push_back({"blend-file",
+                             "a .blend file is read without its node materials, armatures and animation, and without "
+                             "most modifiers",
+                             remedy});
+    try {
+        return parse_warily(importer, folder, path);
+    } catch (const Error&) {
+        if (blend_version(text_of(folder.content(path))).starts_with('2')) throw;
+        throw Error(
+            {.cause = "cannot import the model: only .blend files that Blender 2 saved (up to 2.93) can be read",
+             .remedy = remedy});
+    }
+}
+
+/// Blender has kept its colours as light since 2.50.
+bool has_linear_colors(const aiScene& scene, std::string_view extension, std::string_view content) {
+    if (extension == ".blend") return !blend_version(content).starts_with("24");
+    return metadata_text(scene, AI_METADATA_SOURCE_GENERATOR).starts_with("Blender");
+}
+
+void read_material_specs(const std::optional<ObjMaterials>& obj, bool is_linear, Source& source) {
+    const aiScene& scene = *source.scene;
+    if (obj) source.materials = obj->specs;
+    for (u32 i = 0; i < scene.mNumMaterials; ++i) {
+        if (obj) {
+            const u32 number = number_in<u32>(scene.mMaterials[i]->GetName().C_Str()).value_or(0);
+            source.spec_numbers.push_back(obj->by_number[number < obj->by_number.size() ? number : 0]);
+        } else {
+            source.materials.push_back(material_spec_of(scene, i, source.path, is_linear));
+            source.spec_numbers.push_back(i);
+        }
+    }
+}
+
 }  // namespace
 
-Source read_source(const Path& path, const LoadOptions& options) {
+Source read_source(const Path& path, const LoadOptions& options, Model& model) {
     const auto importer = std::make_shared<Assimp::Importer>();
     auto* folder = new ModelFolder(path);
     importer->SetIOHandler(folder);  // which takes ownership
     configure_importer(*importer, options);
     Source source{.path = path, .options = options};
-    skim_model(lower_extension(path), text_of(folder->content(path)));
+    model.files.push_back(path.string());
 
-    // Every other step is done here in less time, or not needed.
-    const aiScene* scene = importer->ReadFile(path.string(), aiProcess_Triangulate);
-    if (folder->failure) std::rethrow_exception(folder->failure);
-    if (scene == nullptr || scene->mRootNode == nullptr) refuse_damaged(importer->GetErrorString());
-    // Older formats project a texture instead of storing UVs. The step accepts only meshes without shared vertices.
-    if ((scene->mFlags & AI_SCENE_FLAGS_NON_VERBOSE_FORMAT) == 0)
-        scene = importer->ApplyPostProcessing(aiProcess_GenUVCoords);
-    if (scene == nullptr) refuse_damaged(importer->GetErrorString());
-    source.scene = {importer, scene};
-    source.linear_colors = metadata_text(*scene, AI_METADATA_SOURCE_GENERATOR).starts_with("Blender");
-    source.copyright = metadata_text(*scene, AI_METADATA_SOURCE_COPYRIGHT);
-    read_material_libraries(*folder, source);
-    for (const auto& entry : folder->contents) source.files.push_back(entry.first.string());
+    const std::string extension = lower_extension(path);
+    Bytes& content = folder->content(path);
+    std::optional<ObjMaterials> obj;
+    if (extension == ".obj") obj = separate_obj_materials(content, path, options, model);
+    if (extension == ".fbx") source.fbx = read_fbx_outline(text_of(content));
+    const bool is_shallow = obj || source.fbx.is_shallow_tree || skim_model(extension, text_of(content));
+    const aiScene& scene = is_shallow              ? parse_scene(*importer, *folder, path)
+                           : extension == ".blend" ? parse_blend(*importer, *folder, path, model.notes)
+                                                   : parse_warily(*importer, *folder, path);
+    source.scene = {importer, &scene};
+    read_material_specs(obj, has_linear_colors(scene, extension, text_of(content)), source);
+    model.copyright = metadata_text(scene, AI_METADATA_SOURCE_COPYRIGHT);
+    for (const auto& entry : folder->contents)
+        if (entry.first != path) model.files.push_back(entry.first.string());
+    for (const auto& [found, written] : folder->guesses)
+        remark_on_guess("file-namesake", written, found.string(), model);
     folder->contents.clear();
     return source;
 }

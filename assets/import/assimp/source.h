@@ -4,7 +4,8 @@
 #include <memory>
 #include <unordered_map>
 
-#include "pica200/assets/import/formats/skim.h"
+#include "pica200/assets/import/formats/fbx.h"
+#include "pica200/assets/import/formats/material_spec.h"
 #include "pica200/assets/import/raw_model.h"
 #include "pica200/assets/import/refusals.h"
 #include "pica200/assets/load.h"
@@ -20,15 +21,14 @@ struct Source {
     Path path;
     LoadOptions options;
     std::shared_ptr<const aiScene> scene;
-    std::vector<std::string> files;
-    std::vector<std::string> missing_files;  ///< material libraries that a stand-in was asked for
-    MtlTransforms mtl_transforms;
-    std::string copyright;
-    bool linear_colors = false;
+    std::vector<MaterialSpec> materials;
+    std::vector<u32> spec_numbers;  ///< for each of Assimp's materials, its place in `materials`
+    FbxOutline fbx;                 ///< empty for other formats
 };
 
-/// Throws Error if the file or one that it needs is missing, damaged or too large.
-Source read_source(const Path& path, const LoadOptions& options);
+/// Gives the model its files, its copyright and the first notes. Throws Error if the file or one that it needs is
+/// missing, damaged or too large.
+Source read_source(const Path& path, const LoadOptions& options, Model& model);
 
 /// Assimp's nodes in the order of the model's, whose first is an added root that stands the model upright.
 struct NodeIndex {
@@ -38,23 +38,29 @@ struct NodeIndex {
 
 NodeIndex import_nodes(const Source& source, Model& model);
 
-/// What becomes of one of Assimp's materials.
+/// One of Assimp's materials. `is_linear` says that the file's colours are light.
+MaterialSpec material_spec_of(const aiScene& scene, std::size_t number, const Path& path, bool is_linear);
+
+/// The material that one of Assimp's meshes is given.
 struct MaterialUse {
     u32 material = 0;
     UvChannels uv_channels{0, 1};
 };
 
-/// Imports the materials that some mesh uses. The result has an entry for each of Assimp's.
+/// Imports the materials that some mesh uses. The result has an entry for each of Assimp's meshes.
 std::vector<MaterialUse> import_materials(const Source& source, const NodeIndex& nodes, Model& model);
 
 /// Decides the alpha modes that only a texture's pixels can tell, which means decoding it.
-void settle_alpha_modes(std::vector<Material>& materials);
+void settle_alpha_modes(const std::vector<ImageFile>& files, std::vector<Material>& materials);
+
+/// Cuts into triangles the faces whose outline Assimp would lose.
+void cut_concave_faces(aiMesh& mesh);
 
 /// Exporters also write a set that nobody painted, which is all zeros.
 bool has_vertex_colors(const aiMesh& mesh);
 
 std::vector<MeshInstance> read_instances(const Source& source, const NodeIndex& nodes,
-                                         const std::vector<MaterialUse>& uses, const Model& model);
+                                         const std::vector<MaterialUse>& uses, Model& model);
 
 /// The model must have its parts.
 std::vector<Clip> read_clips(const Source& source, const NodeIndex& nodes, const Model& model);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "pica200/assets/import/model_file.h"
 #include "pica200/base/error.h"
 #include "pica200/base/names.h"
 
@@ -20,8 +21,6 @@ void tidy_collada_colors(Bytes& content) {
     }
 }
 
-}  // namespace
-
 void tidy_model_text(std::string_view extension, Bytes& content) {
     constexpr std::array<std::string_view, 10> kTextFormats{".obj", ".mtl", ".gltf", ".ply", ".fbx",
                                                             ".dae", ".ase", ".ac",   ".irr", ".irrmesh"};
@@ -31,8 +30,19 @@ void tidy_model_text(std::string_view extension, Bytes& content) {
         throw Error({.cause = "the text is UTF-16", .remedy = "save it as UTF-8"});
     if (text_of(content).starts_with(kByteOrderMark))
         content.erase(content.begin(), content.begin() + kByteOrderMark.size());
+    const bool is_wavefront = extension == ".obj" || extension == ".mtl";
+    if (is_wavefront && text_of(content).find('\n') == std::string_view::npos)
+        std::ranges::replace(content, '\r', '\n');
     if (!text_of(content).ends_with('\n')) content.push_back('\n');
     if (extension == ".dae") tidy_collada_colors(content);
+}
+
+}  // namespace
+
+Bytes read_tidy_model_file(const Path& path, std::string_view extension) {
+    Bytes content = read_model_file(path);
+    naming_file(path.string(), [&] { tidy_model_text(extension, content); });
+    return content;
 }
 
 }  // namespace pica200

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "pica200/base/bytes.h"
+#include "pica200/base/files.h"
 
 namespace pica200 {
 
-/// Rewrites the ordinary forms of a text format that Assimp misreads. Throws Error for UTF-16.
-void tidy_model_text(std::string_view extension, Bytes& content);
+/// `read_model_file`, with the ordinary forms of a text format that its parser misreads put right. `extension` names
+/// the format. Throws Error for UTF-16.
+Bytes read_tidy_model_file(const Path& path, std::string_view extension);
 
 }  // namespace pica200
