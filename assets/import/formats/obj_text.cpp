@@ -54,7 +54,7 @@ private:
         }
         if (keyword == "usemtl") {
             const ObjMaterialUse use{std::string(without_blanks(rest)), result_.library_lines.size()};
-            const auto [known, fresh] = numbers_.try_emplace(use, numbers_.size() + 1);
+            const auto [known, fresh] = numbers_.try_emplace({use.name, use.libraries_before}, numbers_.size() + 1);
             if (fresh) result_.uses.push_back(use);
             write("usemtl " + std::to_string(known->second));
         } else if (keyword == "v") {
@@ -87,7 +87,7 @@ private:
     bool has_colored_vertex_ = false;
     bool has_plain_vertex_ = false;
     std::size_t triangles_ = 0;
-    std::map<ObjMaterialUse, std::size_t> numbers_;
+    std::map<std::pair<std::string, std::size_t>, std::size_t> numbers_;
     ObjText result_;
 };
 

@@ -10,8 +10,6 @@ namespace pica200 {
 struct ObjMaterialUse {
     std::string name;
     std::size_t libraries_before = 0;  ///< the number of `mtllib` lines above it
-
-    friend auto operator<=>(const ObjMaterialUse&, const ObjMaterialUse&) = default;
 };
 
 struct ObjText {
