@@ -4,6 +4,7 @@ project(pica200 VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A software simulator of
 option(PICA200_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PICA200_INSTALL "Offer installation and packages" ${PROJECT_IS_TOP_LEVEL})
 option(PICA200_CHIP_ONLY "Build the chip's libraries alone, without models, scenes or the program" OFF)
+option(PICA200_DRACO "Read glTF meshes that are compressed with Draco" ON)
 option(PICA200_BENCH "Offer the benchmark's targets, which need OSMesa" OFF)
 option(PICA200_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 

@@ -9,6 +9,7 @@ namespace pica200 {
 namespace {
 
 constexpr std::string_view kGlbSignature{"glTF\2\0\0\0", 8};
+constexpr std::string_view kBufferChunk{"BIN\0", 4};
 constexpr std::size_t kGlbHeaderBytes = 12;
 constexpr std::size_t kChunkHeaderBytes = 8;
 
@@ -34,12 +35,22 @@ void append_glb_chunk(Bytes& file, std::string_view type, ByteView content, u8 p
 
 }  // namespace
 
+std::string_view image_media_type(ByteView file) {
+    const std::string_view start = text_of(file);
+    if (start.starts_with("\x89PNG")) return "image/png";
+    if (start.starts_with("\xFF\xD8")) return "image/jpeg";
+    if (start.starts_with("\xABKTX 20")) return "image/ktx2";
+    return start.starts_with("RIFF") ? "image/webp" : "";
+}
+
 std::optional<GlbChunks> split_glb(ByteView file) {
     if (file.size() < kGlbHeaderBytes || !text_of(file).starts_with(kGlbSignature)) return std::nullopt;
     ByteView rest = file.subspan(kGlbHeaderBytes);
     const std::string_view text = text_of(take_glb_chunk(rest));
+    // Only the second chunk can be the buffer. Any other belongs to an extension.
+    const bool has_buffer = rest.size() >= kChunkHeaderBytes && text_of(rest.subspan(4)).starts_with(kBufferChunk);
     // Some exporters pad the text with zeros.
-    return GlbChunks{text.substr(0, text.find_last_not_of('\0') + 1), rest.empty() ? rest : take_glb_chunk(rest)};
+    return GlbChunks{text.substr(0, text.find_last_not_of('\0') + 1), has_buffer ? take_glb_chunk(rest) : ByteView()};
 }
 
 Bytes join_glb(const GlbChunks& chunks) {
@@ -51,7 +62,7 @@ Bytes join_glb(const GlbChunks& chunks) {
     file.reserve(size);
     append_glb_word(file, size);
     append_glb_chunk(file, "JSON", bytes_of(chunks.text), ' ');
-    if (!chunks.buffer.empty()) append_glb_chunk(file, {"BIN\0", 4}, chunks.buffer, 0);
+    if (!chunks.buffer.empty()) append_glb_chunk(file, kBufferChunk, chunks.buffer, 0);
     return file;
 }
 

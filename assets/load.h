@@ -13,7 +13,10 @@ inline constexpr std::array<std::string_view, 4> kBuiltInModels{kMascotName, "sp
 
 inline constexpr std::size_t kMaxModelFileBytes = std::size_t{256} << 20;
 inline constexpr std::size_t kMaxModelTriangles = 2'000'000;
+inline constexpr std::size_t kMaxMeshVertices = 3 * kMaxModelTriangles;
 inline constexpr std::size_t kMaxNodeDepth = 1024;
+/// What a glTF file may unpack to, counting each use of its data.
+inline constexpr std::size_t kMaxUnpackedBytes = std::size_t{2} << 30;
 
 enum class UpAxis : u8 { Auto, Y, Z };
 

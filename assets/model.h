@@ -10,7 +10,6 @@
 #include <functional>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/mat3x2.hpp>
-#include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -119,7 +118,7 @@ struct Mesh {
     std::vector<SkinWeights> skin;
     std::vector<MorphTarget> morphs;
     u32 piece = 0;              ///< its number among those that the file has on its node
-    glm::mat3 placement{1.0F};  ///< how it was turned and stretched from the file's vertices, apart from its size
+    glm::dmat4 placement{1.0};  ///< from the file's vertices to the stored ones
 };
 
 /// What a user can name and hide.

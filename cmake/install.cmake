@@ -45,7 +45,7 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "Renders models and replays traces as the c
 set(CPACK_DEBIAN_LIBRARIES_PACKAGE_NAME libpica200-dev)
 set(CPACK_DEBIAN_LIBRARIES_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARIES_PACKAGE_DEPENDS
-    "pica200 (= ${PROJECT_VERSION}), libassimp-dev, libdeflate-dev, libfmt-dev, libglm-dev, libsimdjson-dev, libtbb-dev, \
-libwebp-dev, pkgconf, zlib1g-dev")  # which libassimp-dev links without depending on it
+    "pica200 (= ${PROJECT_VERSION}), libassimp-dev, libdeflate-dev, libdraco-dev, libfmt-dev, libglm-dev, \
+libmeshoptimizer-dev, libsimdjson-dev, libtbb-dev, libwebp-dev, pkgconf, zlib1g-dev")  # which libassimp-dev links without depending on it
 set(CPACK_DEBIAN_LIBRARIES_DESCRIPTION "The static libraries, their headers and the CMake package.")
 include(CPack)

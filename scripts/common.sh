@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build pkgconf catch2 libassimp-dev libsimdjson-dev libcli11-dev libcpp-httplib-dev libdeflate-dev
-    libfmt-dev libglm-dev libhwy-dev libstb-dev libtbb-dev libwebp-dev nlohmann-json3-dev)
+    libdraco-dev libfmt-dev libglm-dev libhwy-dev libmeshoptimizer-dev libstb-dev libtbb-dev libwebp-dev nlohmann-json3-dev)
 
 # install_packages PACKAGE...: installs the missing ones on Debian and its relatives, and lists all of them elsewhere.
 install_packages() {

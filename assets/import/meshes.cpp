@@ -11,10 +11,6 @@
 namespace pica200 {
 namespace {
 
-bool is_finite(glm::vec3 vector) {
-    return std::isfinite(vector.x) && std::isfinite(vector.y) && std::isfinite(vector.z);
-}
-
 template <class Convert>
 auto for_each_vertex(const RawMesh& mesh, Convert convert) {
     std::vector<decltype(convert(0U))> values(mesh.positions.size());
@@ -22,12 +18,12 @@ auto for_each_vertex(const RawMesh& mesh, Convert convert) {
     return values;
 }
 
-void place_triangles(const RawMesh& from, bool mirrored, Mesh& mesh, ImportNotes& notes) {
+void place_triangles(const RawMesh& from, const Placement& placement, Mesh& mesh, ImportNotes& notes) {
     mesh.triangles.reserve(from.triangles.size());
     for (const auto& [a, b, c] : from.triangles) {
         if (std::max({a, b, c}) >= mesh.positions.size()) refuse_damaged("a face names a vertex that does not exist");
         if (is_finite(mesh.positions[a]) && is_finite(mesh.positions[b]) && is_finite(mesh.positions[c])) {
-            mesh.triangles.push_back(mirrored ? Triangle{a, c, b} : Triangle{a, b, c});
+            mesh.triangles.push_back(placement.wound({a, b, c}));
         } else {
             ++notes.non_finite_triangles;
         }
@@ -130,10 +126,10 @@ bool has_spare_vertices(const Mesh& mesh) {
 Mesh placed_mesh(const MeshInstance& instance, const glm::dmat4& matrix, ImportNotes& notes) {
     const RawMesh& from = *instance.mesh;
     const Placement placement(matrix);
-    Mesh mesh{.material = from.material, .placement = placement.axes()};
+    Mesh mesh{.material = from.material, .placement = matrix};
     notes.points_and_lines += from.points_and_lines;
     mesh.positions = for_each_vertex(from, [&](u32 i) { return placement.position(from.positions[i]); });
-    place_triangles(from, placement.mirrors(), mesh, notes);
+    place_triangles(from, placement, mesh, notes);
     if (mesh.triangles.empty()) return mesh;
 
     place_directions(from, placement, mesh);

@@ -25,4 +25,11 @@ Bytes read_model_file(const Path& path) {
     return content;
 }
 
+std::string_view utf8_text(std::string_view text) {
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+        throw Error({.cause = "the text is UTF-16", .remedy = "save it as UTF-8"});
+    return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
 }  // namespace pica200

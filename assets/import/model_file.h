@@ -8,4 +8,7 @@ namespace pica200 {
 /// too large or only a Git LFS pointer.
 Bytes read_model_file(const Path& path);
 
+/// The text without its byte-order mark. Throws Error if it is UTF-16.
+std::string_view utf8_text(std::string_view text);
+
 }  // namespace pica200

@@ -14,10 +14,11 @@ public:
         mirrors_ = glm::determinant(axes) < 0;
     }
 
-    [[nodiscard]] const glm::mat3& axes() const { return axes_; }
-    [[nodiscard]] bool mirrors() const { return mirrors_; }
+    /// A mirror would turn a triangle's front inwards.
+    [[nodiscard]] Triangle wound(const Triangle& t) const { return mirrors_ ? Triangle{t[0], t[2], t[1]} : t; }
     [[nodiscard]] glm::vec3 position(glm::vec3 p) const { return matrix_ * glm::dvec4(p, 1); }
     [[nodiscard]] glm::vec3 normal(glm::vec3 n) const { return unit_or(normals_ * n, {}); }
+    [[nodiscard]] glm::vec3 stretched_normal(glm::vec3 n) const { return normals_ * n; }
     [[nodiscard]] glm::vec4 tangent(glm::vec4 t) const {
         return {unit_or(axes_ * glm::vec3(t), {}), (t.w < 0) != mirrors_ ? -1 : 1};
     }

@@ -8,8 +8,9 @@
 
 namespace pica200 {
 
-void refuse_damaged(std::string_view cause) {
-    throw Error({.cause = fmt::format("cannot import the model: {}", as_utf8(cause)),
+void refuse_damaged(std::string_view cause, std::string_view place) {
+    throw Error({.place = as_utf8(place),
+.cause = fmt::format("cannot import the model: {}", as_utf8(cause)),
                  .remedy = "if it is truncated or damaged, export it again; glTF 2 (.glb) is the surest format"});
 }
 
@@ -27,6 +28,11 @@ void require_few_triangles(std::size_t triangles) {
     if (triangles <= kMaxModelTriangles) return;
     throw Error({.cause = fmt::format("it has more than the limit of {} triangles", kMaxModelTriangles),
                  .remedy = "decimate it; a character for this GPU has about 7,000"});
+}
+
+void require_few_vertices(std::size_t vertices) {
+    if (vertices <= kMaxMeshVertices) return;
+    throw Error({.cause = fmt::format("a mesh has more than the limit of {} vertices", kMaxMeshVertices), .remedy = "decimate it"});
 }
 
 void require_shallow(std::size_t node_depth) {

@@ -165,10 +165,9 @@ std::vector<Batch> make_batches(const Model& model, const Part& part, const Batc
     std::vector<Batch> batches;
     for (u32 index = 0; index < part.meshes.size(); ++index) {
         const Mesh& mesh = part.meshes[index];
-        const Material& material = model.materials[mesh.material];
-        const Map& normal_map = material.map(MapRole::Normal);
-        const TangentField tangents =
-            tangent_field(mesh, normal_map ? normal_map.uv_set : options.tangent_uv_set, normal_map.transform);
+        const Material& own = model.materials[mesh.material];
+        const Material& material = options.materials.empty() ? own : options.materials[mesh.material];
+        const TangentField tangents = tangent_field(mesh, material.map(MapRole::Normal), own.map(MapRole::Normal).uv_set);
         const std::vector<u32> order = drawing_order(mesh, material);
         for (const bool mirrored : {false, true}) {
             BatchCutter cutter(mesh, tangents, remaining_hull, std::max(options.palette_size, kSmallestPalette),

@@ -1,6 +1,8 @@
 // Meshes cut into draws that the GPU can take: 16-bit indices and a few bones each.
 #pragma once
 
+#include <span>
+
 #include "pica200/assets/model.h"
 #include "pica200/base/bytes.h"
 
@@ -25,8 +27,9 @@ inline constexpr u32 kSmallestPalette = 12;  ///< what one triangle can need
 struct BatchOptions {
     u32 palette_size = 20;
     bool split_mirrored = false;  ///< give mirrored UV islands batches of their own, as normal maps need
-    u8 tangent_uv_set = 0;        ///< for materials without a normal map, which otherwise decides
     bool hull_normals = true;     ///< false saves the time, and copies the normals
+    /// As they are drawn, if not as the model has them. Tangents follow each one's normal map.
+    std::span<const Material> materials{};
 };
 
 struct Batch {

@@ -55,16 +55,6 @@ void for_each_attribute(AnyMesh& mesh, Visit visit) {
     }
 }
 
-/// Vertex i becomes what vertex `sources[i]` was.
-void select_vertices(Mesh& mesh, const std::vector<u32>& sources) {
-    for_each_attribute(mesh, [&]<class T>(std::vector<T>& values) {
-        if (values.empty()) return;
-        std::vector<T> selected(sources.size());
-        for (std::size_t i = 0; i < sources.size(); ++i) selected[i] = values[sources[i]];
-        values = std::move(selected);
-    });
-}
-
 /// A face's unit normal and, near enough for weighing it, its three angles.
 struct FaceShape {
     glm::vec3 normal;
@@ -195,6 +185,15 @@ double signed_volume(const Mesh& mesh) {
     return volume / 6;
 }
 
+void select_vertices(Mesh& mesh, const std::vector<u32>& sources) {
+    for_each_attribute(mesh, [&]<class T>(std::vector<T>& values) {
+        if (values.empty()) return;
+        std::vector<T> selected(sources.size());
+        for (std::size_t i = 0; i < sources.size(); ++i) selected[i] = values[sources[i]];
+        values = std::move(selected);
+    });
+}
+
 void generate_normals(Mesh& mesh) {
     const std::vector<glm::vec3> by_corner = corner_normals(mesh);
     std::vector<u32> sources;
@@ -265,19 +264,20 @@ void merge_vertices(Mesh& mesh) {
     select_vertices(mesh, sources);
 }
 
-TangentField tangent_field(const Mesh& mesh, u8 uv_set, const glm::mat3x2& transform) {
+TangentField tangent_field(const Mesh& mesh, const Map& map, u8 stored_uv_set) {
     TangentField field{std::vector<bool>(mesh.triangles.size()), {}};
     field.directions.assign(mesh.positions.size(), {glm::vec3(0), glm::vec3(0)});
-    const std::vector<glm::vec2>& uvs = mesh.uvs[mesh.uvs[uv_set].empty() ? 0 : uv_set];
-    if (!mesh.tangents.empty()) {
+    const auto present = [&](u8 set) { return mesh.uvs[set].empty() ? 0 : set; };
+    const std::vector<glm::vec2>& uvs = mesh.uvs[present(map.uv_set)];
+    if (!mesh.tangents.empty() && present(map.uv_set) == present(stored_uv_set)) {
         for (std::size_t i = 0; i < mesh.tangents.size(); ++i) field.directions[i].fill(glm::vec3(mesh.tangents[i]));
         for (std::size_t i = 0; i < mesh.triangles.size(); ++i)
             field.mirrored[i] = mesh.tangents[mesh.triangles[i][0]].w < 0;
     } else if (!uvs.empty()) {
         for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
             const auto [a, b, c] = mesh.triangles[i];
-            const glm::vec2 first = transform * glm::vec3(uvs[b] - uvs[a], 0);
-            const glm::vec2 second = transform * glm::vec3(uvs[c] - uvs[a], 0);
+            const glm::vec2 first = map.transform * glm::vec3(uvs[b] - uvs[a], 0);
+            const glm::vec2 second = map.transform * glm::vec3(uvs[c] - uvs[a], 0);
             const bool mirrored = cross2(first, second) < 0;
             const glm::vec3 along_u =
                 (mesh.positions[b] - mesh.positions[a]) * second.y - (mesh.positions[c] - mesh.positions[a]) * first.y;

@@ -1,6 +1,7 @@
 // What can be worked out from a mesh's triangles. Everything here takes time in proportion to the mesh.
 #pragma once
 
+#include <cmath>
 #include <span>
 
 #include "pica200/assets/model.h"
@@ -13,6 +14,10 @@ inline constexpr u32 kNoVertex = ~0U;
 inline glm::vec3 unit_or(glm::vec3 vector, glm::vec3 fallback) {
     const float squared = glm::dot(vector, vector);
     return squared > 1e-36F && squared < 1e36F ? vector / std::sqrt(squared) : fallback;
+}
+
+inline bool is_finite(glm::vec3 vector) {
+    return std::isfinite(vector.x) && std::isfinite(vector.y) && std::isfinite(vector.z);
 }
 
 /// Twice the signed area of the triangle on two sides.
@@ -45,6 +50,9 @@ void generate_normals(Mesh& mesh);
 /// Gives each morph target that has no normals those that turn the mesh's own as the target turns the surface.
 void generate_morph_normals(Mesh& mesh);
 
+/// Vertex i becomes what vertex `sources[i]` was. The triangles are left to the caller.
+void select_vertices(Mesh& mesh, const std::vector<u32>& sources);
+
 /// Merges the vertices that agree in every attribute, and drops those that no triangle uses.
 void merge_vertices(Mesh& mesh);
 
@@ -54,7 +62,7 @@ struct TangentField {
     std::vector<std::array<glm::vec3, 2>> directions;  ///< for each vertex: unmirrored, mirrored; not yet unit
 };
 
-/// From the stored tangents if there are any, else from the UV set as the map transforms it.
-TangentField tangent_field(const Mesh& mesh, u8 uv_set, const glm::mat3x2& transform = glm::mat3x2(1.0F));
+/// For a normal map that lies on the mesh as `map` does. Stored tangents serve only the UV set that they were made for.
+TangentField tangent_field(const Mesh& mesh, const Map& map, u8 stored_uv_set);
 
 }  // namespace pica200

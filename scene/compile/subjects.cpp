@@ -51,25 +51,37 @@ void add_moved_box(Bounds& bounds, const Bounds& box, const glm::mat4& bone, flo
     bounds.add(center + half);
 }
 
-void require(BatchOptions& options, const Look& look, const PassCopy& copy) {
+void require(BatchOptions& options, Material& drawn, const Look& look, const PassCopy& copy) {
     if (copy.program->bones > 0) options.palette_size = std::min(options.palette_size, copy.program->bones);
     if (!copy.lighting || !copy.lighting->bump || copy.lighting->bump->space != NormalSpace::Tangent) return;
     options.split_mirrored = true;
     const u8 unit = copy.lighting->bump->unit;
     if (unit < kImageUnits && copy.textures.units[unit]->map) {
-        options.tangent_uv_set = look.values[*copy.textures.units[unit]->map].map->map.uv_set;
+        drawn.map(MapRole::Normal) = look.values[*copy.textures.units[unit]->map].map->map;
     }
 }
 
-BatchOptions batch_options_for(const Instance& instance) {
-    BatchOptions options{.palette_size = kLargestPalette, .hull_normals = false};
-    for (const Look& look : instance.looks) {
+/// Gives each of `drawn` the normal map that its look reads.
+BatchOptions batch_options_for(const Instance& instance, std::vector<Material>& drawn) {
+    BatchOptions options{.palette_size = kLargestPalette, .hull_normals = false, .materials = drawn};
+    for (std::size_t i = 0; i < drawn.size(); ++i) {
+        const Look& look = instance.looks[i];
         for (const Pass& pass : *look.passes) {
             if (pass.geometry == Geometry::Hull) options.hull_normals = true;
-            for (const PassCopy& copy : pass.copies) require(options, look, copy);
+            for (const PassCopy& copy : pass.copies) require(options, drawn[i], look, copy);
         }
     }
     return options;
+}
+
+CacheKey batches_key(const Part& part, const BatchOptions& options) {
+    auto key = CacheKey("batches").add(&part, options.palette_size, options.split_mirrored, options.hull_normals);
+    for (const Mesh& mesh : part.meshes) {
+        const Material& material = options.materials[mesh.material];
+        const Map& map = material.map(MapRole::Normal);
+        key.add(material.alpha_mode, map.uv_set, map.transform[0].x, map.transform[0].y, map.transform[1].x, map.transform[1].y);
+    }
+    return key;
 }
 
 PartBatches batch_part(const Instance& instance, const Part& part, const BatchOptions& options, CacheNotes& notes) {
@@ -81,7 +93,7 @@ PartBatches batch_part(const Instance& instance, const Part& part, const BatchOp
         const bool painted =
             std::ranges::any_of(part.meshes[batch.mesh].colors, [](Rgba8 color) { return color.a != 255; });
         result.has_part_ids.push_back(painted &&
-                                      instance.model->materials[batch.material].alpha_mode == AlphaMode::Opaque);
+                                      options.materials[batch.material].alpha_mode == AlphaMode::Opaque);
         notes.bytes += batch.vertices.size() + batch.indices.size();
     }
     return result;
@@ -101,14 +113,14 @@ public:
 
     std::vector<Subject> take() {
         const Model& model = *instance_.model;
-        const BatchOptions options = batch_options_for(instance_);
+        std::vector<Material> drawn = instance_.appearance.materials;
+        const BatchOptions options = batch_options_for(instance_, drawn);
         std::vector<u32> shown;
         std::vector<CacheKey> keys;
         for (u32 part = 0; part < model.parts.size(); ++part) {
             if (!instance_.appearance.visible[part]) continue;
             shown.push_back(part);
-            keys.push_back(CacheKey("batches").add(&model.parts[part], options.palette_size, options.split_mirrored,
-                                                   options.tangent_uv_set, options.hull_normals));
+            keys.push_back(batches_key(model.parts[part], options));
         }
         const auto parts = get_all<PartBatches>(cache_, keys, [&](std::size_t i, CacheNotes& notes) {
             return batch_part(instance_, model.parts[shown[i]], options, notes);

@@ -180,17 +180,18 @@ TEST_CASE("Vertex colours are kept as displayed", "[assets][import]") {
     // glTF's are linear: half the light is 188 in sRGB.
     const Model model = GltfDraft().attribute("COLOR_0", 3, {0.5, 0, 1, 0, 0, 0, 1, 1, 1}).load();
     CHECK(first_mesh(model).colors == std::vector<Rgba8>{{188, 0, 255, 255}, {0, 0, 0, 255}, kWhite});
-    CHECK(first_mesh(GltfDraft().attribute("COLOR_0", 4, std::vector<float>(12)).load()).colors.empty());
+    const Model black = GltfDraft().attribute("COLOR_0", 3, std::vector<float>(9)).load();
+    CHECK(first_mesh(black).colors == std::vector(3, Rgba8{0, 0, 0, 255}));
 }
 
 TEST_CASE("Missing tangents follow u, and a mirrored island is marked", "[assets][import]") {
     const Model plain = GltfDraft().attribute("TEXCOORD_0", 2, {0, 1, 1, 1, 0, 0}).load();
-    const TangentField field = tangent_field(first_mesh(plain), 0);
+    const TangentField field = tangent_field(first_mesh(plain), {}, 0);
     CHECK_FALSE(field.mirrored[0]);
     CHECK(Near{{glm::normalize(field.directions[0][0])}} == Near{{{1, 0, 0}}});
 
     const Model mirrored = GltfDraft().attribute("TEXCOORD_0", 2, {1, 1, 0, 1, 1, 0}).load();
-    const TangentField other = tangent_field(first_mesh(mirrored), 0);
+    const TangentField other = tangent_field(first_mesh(mirrored), {}, 0);
     CHECK(other.mirrored[0]);
     CHECK(Near{{glm::normalize(other.directions[0][1])}} == Near{{{-1, 0, 0}}});
 }

@@ -1,5 +1,5 @@
-add_library(fuzz_targets STATIC targets.cpp)
-target_link_libraries(fuzz_targets PUBLIC test_support pica200::scene)
+add_library(fuzz_targets STATIC targets.cpp gltf_target.cpp)
+target_link_libraries(fuzz_targets PUBLIC test_support pica200::scene random_gltf)
 pica200_compile_options(fuzz_targets)
 
 add_executable(test_fuzz seeds_test.cpp)

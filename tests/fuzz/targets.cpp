@@ -178,6 +178,7 @@ std::vector<FuzzTarget> fuzz_targets() {
         {"preset", [=](ByteView input) { compile_scene(tiny_scene(parse_harmless(input))); }, preset_seeds},
         {"scene", [=](ByteView input) { compile_scene(parse_harmless(input)); }, scene_seeds},
         {"stage", [=](ByteView input) { compile_scene(tiny_scene(preset_with_stage(input))); }, stage_seeds},
+        gltf_fuzz_target(),
     };
 }
 

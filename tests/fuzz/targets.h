@@ -13,6 +13,7 @@ struct FuzzTarget {
     std::function<std::vector<Bytes>()> seeds;  ///< inputs that it accepts
 };
 
+FuzzTarget gltf_fuzz_target();
 std::vector<FuzzTarget> fuzz_targets();
 
 }  // namespace pica200::test

@@ -17,6 +17,7 @@ ParameterType type_of_fact(ModelFact fact) {
         case ModelFact::AlphaCutoff: return ParameterType::Number;
         case ModelFact::DoubleSided:
         case ModelFact::HasEyes:
+        case ModelFact::Unlit:
         case ModelFact::VertexColors: return ParameterType::Switch;
         case ModelFact::MaterialId:
         case ModelFact::ModelId: return ParameterType::Integer;
@@ -123,6 +124,7 @@ ParameterValue value_from_model(const Parameter& parameter, const MaterialFacts&
         case ModelFact::AlphaMode: return number(static_cast<u8>(facts.material.alpha_mode));
         case ModelFact::AlphaCutoff: return number(static_cast<float>(facts.material.alpha_cutoff) / 255);
         case ModelFact::DoubleSided: return number(facts.material.double_sided);
+        case ModelFact::Unlit: return number(facts.material.unlit);
         case ModelFact::VertexColors: return number(facts.vertex_colors);
         case ModelFact::HasEyes: return number(facts.model_has_eyes);
         case ModelFact::MaterialId: return number(facts.material_id);

@@ -38,11 +38,13 @@ enum class ModelFact : u8 {
     HasEyes,     ///< whether any material of the model has an iris map
     MaterialId,  ///< 1 to 127, different for each material of each model
     ModelId,     ///< one more such number for each model
+    Unlit,
 };
 
-constexpr std::array<std::string_view, 14> names_of(ModelFact /*tag*/) {
-    return {"color_map",  "shadow_map",   "normal_map",   "highlight_map", "lid_map",  "iris_map",    "color",
-            "alpha_mode", "alpha_cutoff", "double_sided", "vertex_colors", "has_eyes", "material_id", "model_id"};
+constexpr std::array<std::string_view, 15> names_of(ModelFact /*tag*/) {
+    return {"color_map",     "shadow_map", "normal_map",  "highlight_map", "lid_map",
+            "iris_map",      "color",      "alpha_mode",  "alpha_cutoff",  "double_sided",
+            "vertex_colors", "has_eyes",   "material_id", "model_id",      "unlit"};
 }
 
 struct Parameter {

@@ -1,0 +1,10 @@
+# Writes glTF for the tests and the fuzzer, without any of the reader's code.
+add_library(random_gltf STATIC packer.cpp random_gltf.cpp)
+target_include_directories(random_gltf PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+target_link_libraries(random_gltf PUBLIC pica200::base PRIVATE meshoptimizer::meshoptimizer PkgConfig::libwebp)
+target_compile_options(random_gltf PRIVATE -O0)
+pica200_compile_options(random_gltf)
+if(PICA200_DRACO)
+    target_link_libraries(random_gltf PRIVATE draco::draco)
+    target_compile_definitions(random_gltf PRIVATE PICA200_DRACO)
+endif()
