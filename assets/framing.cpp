@@ -1,8 +1,11 @@
+#include <tbb/combinable.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
+#include "pica200/assets/mesh/geometry.h"
 #include "pica200/assets/pose.h"
 
 namespace pica200 {
@@ -62,6 +65,129 @@ std::vector<glm::vec3> outermost_in_pose(const Model& model, const Pose& pose, c
     return outermost_points(points);
 }
 
+/// The point that lies farthest along each of 98 directions, which together come close to the convex hull.
+class Extremes {
+public:
+    static constexpr std::size_t kDirections = 98;
+
+    /// `id` tells the caller which point it was.
+    void add(glm::vec3 point, u32 id = 0) {
+        if (!is_finite(point)) return;
+        const Directions& all = directions();
+        for (std::size_t i = 0; i < kDirections; ++i) {
+            const float reach = glm::dot(point, all[i]);
+            if (reach > farthest[i].reach || (reach == farthest[i].reach && lies_before(point, farthest[i].point, 0)))
+                farthest[i] = {reach, point, id};
+        }
+    }
+
+    struct Farthest {
+        float reach = -std::numeric_limits<float>::infinity();
+        glm::vec3 point{std::numeric_limits<float>::quiet_NaN()};
+        u32 id = 0;
+    };
+    std::array<Farthest, kDirections> farthest{};
+
+private:
+    using Directions = std::array<glm::vec3, kDirections>;
+
+    /// Through the points on the surface of a grid of 5 by 5 by 5. The last is opposite to the first, and so on.
+    static const Directions& directions() {
+        static const Directions kAll = [] {
+            Directions all{};
+            glm::vec3* next = all.data();
+            for (int i = 0; i < 125; ++i) {
+                const glm::ivec3 step = glm::ivec3(i % 5, i / 5 % 5, i / 25) - 2;
+                if (step / 2 != glm::ivec3(0)) *next++ = glm::normalize(glm::vec3(step));
+            }
+            return all;
+        }();
+        return kAll;
+    }
+};
+
+/// The mesh with only the vertices that stand out among those of one bone, at rest or under one morph target.
+Mesh outstanding_vertices(Mesh mesh) {
+    std::vector<u32> kept;
+    const auto keep_extremes = [&](const MorphTarget* morph) {
+        std::map<u16, Extremes> by_bone;
+        for (u32 i = 0; i < mesh.positions.size(); ++i) {
+            const glm::vec3 offset = morph != nullptr ? morph->positions[i] : glm::vec3(0);
+            if (morph == nullptr || offset != glm::vec3(0))
+                by_bone[mesh.skin.empty() ? 0 : mesh.skin[i].bones[0]].add(mesh.positions[i] + offset, i);
+        }
+        for (const auto& bone : by_bone)
+            for (const Extremes::Farthest& farthest : bone.second.farthest) kept.push_back(farthest.id);
+    };
+    keep_extremes(nullptr);
+    for (const MorphTarget& morph : mesh.morphs) keep_extremes(&morph);
+    std::ranges::sort(kept);
+    kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
+    select_vertices(mesh, kept);
+    return mesh;
+}
+
+/// The time of every key, the moment before each step, and moments within each wide swing.
+std::vector<float> key_times(const Clip& clip) {
+    constexpr float kWideSwing = 0.966F;  // the cosine of half of 30 degrees
+    constexpr int kSwingSteps = 8;
+    std::vector<float> times;
+    const auto add = [&](const std::vector<float>& keys) {
+        times.insert(times.end(), keys.begin(), keys.end());
+        for (std::size_t i = 1; i < keys.size(); ++i)
+            if (keys[i] == keys[i - 1]) times.push_back(std::nextafter(keys[i], 0.0F));
+    };
+    for (const MorphTrack& track : clip.morphs) add(track.weights.times);
+    for (const NodeTrack& track : clip.nodes) {
+        const auto& [moments, turns] = track.rotation;
+        for (const auto* keys : {&track.translation.times, &moments, &track.scale.times}) add(*keys);
+        for (std::size_t i = 1; i < turns.size(); ++i)
+            for (int step = 1; step < kSwingSteps && std::abs(glm::dot(turns[i - 1], turns[i])) < kWideSwing; ++step)
+                times.push_back(moments[i - 1] +
+                                (moments[i] - moments[i - 1]) * static_cast<float>(step) / kSwingSteps);
+    }
+    std::erase_if(times, [&](float time) { return !(time >= 0 && time <= clip.duration); });
+    std::ranges::sort(times);
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+    return times;
+}
+
+/// A clip can have thousands of keys, so each poses only the vertices that stand out.
+Extremes extremes_at_keys(const Model& model, const Clip& clip, const std::vector<bool>& visible) {
+    std::vector<std::pair<std::size_t, Mesh>> meshes;
+    for (std::size_t part = 0; part < model.parts.size(); ++part)
+        for (const Mesh& mesh : model.parts[part].meshes)
+            if (visible.empty() || visible[part]) meshes.emplace_back(part, outstanding_vertices(mesh));
+    const std::vector<float> times = key_times(clip);
+    tbb::combinable<Extremes> by_thread;
+    tbb::parallel_for(std::size_t{0}, times.size(), [&](std::size_t key) {
+        Extremes& extremes = by_thread.local();
+        const Pose pose = pose_at(model, &clip, times[key]);
+        for (const auto& [part, mesh] : meshes)
+            for (const glm::vec3 point : posed_positions(mesh, pose, pose.morph_weights[part])) extremes.add(point);
+    });
+    Extremes all;
+    by_thread.combine_each([&](const Extremes& some) {
+        for (const Extremes::Farthest& farthest : some.farthest) all.add(farthest.point);
+    });
+    return all;
+}
+
+/// Evenly spaced samples can miss a quick move. One that the picture's margin holds anyway does not move the camera.
+void add_missed_keys(std::vector<glm::vec3>& points, const Extremes& at_keys) {
+    constexpr float kHeldByMargin = 0.06F;  // of the width in a direction; a fitted camera leaves 0.068 on each side
+    Extremes sampled;
+    for (const glm::vec3 point : points) sampled.add(point);
+    bool held = true;
+    for (std::size_t i = 0; i < Extremes::kDirections; ++i) {
+        const float width = sampled.farthest[i].reach + sampled.farthest[Extremes::kDirections - 1 - i].reach;
+        held = held && at_keys.farthest[i].reach <= sampled.farthest[i].reach + kHeldByMargin * width;
+    }
+    if (held) return;
+    for (const Extremes::Farthest& farthest : at_keys.farthest)
+        if (is_finite(farthest.point)) points.push_back(farthest.point);
+}
+
 }  // namespace
 
 std::vector<glm::vec3> framing_points(const Model& model, const Clip* clip, const std::vector<bool>& visible) {
@@ -75,7 +201,9 @@ std::vector<glm::vec3> framing_points(const Model& model, const Clip* clip, cons
     });
     std::vector<glm::vec3> points;
     for (const auto& sample : samples) points.insert(points.end(), sample.begin(), sample.end());
-    return outermost_points(points);
+    points = outermost_points(points);
+    add_missed_keys(points, extremes_at_keys(model, *clip, visible));
+    return points;
 }
 
 Bounds bounds_of(const Model& model, const Clip* clip, const std::vector<bool>& visible) {

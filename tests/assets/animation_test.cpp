@@ -35,6 +35,25 @@ TEST_CASE("Keys are mixed in seconds, and a clip loops", "[assets][pose]") {
     CHECK(Near{{through_clip.low, through_clip.high}} == Near{{{-0.5, 0, 0}, {4.5, 1, 8}}});
 }
 
+TEST_CASE("Framing holds every key of a long clip, and the arc of a quick swing", "[assets][pose]") {
+    const auto through_clip = [](const Model& model) { return bounds_of(model, model.clips.data()); };
+    const std::vector<float> times{0, 10.05, 10.06, 10.07, 600};
+    for (const std::string interpolation : {"LINEAR", "STEP"}) {
+        GltfDraft jump;
+        CHECK(through_clip(
+                  animated(jump, 0, "translation", times, {0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0}, interpolation))
+                  .high.y == Approx(4));
+    }
+    GltfDraft twitch;
+    twitch.patch_primitive(R"({"targets": [{"POSITION": )" + twitch.floats(3, {0, 0, 2, 0, 0, 0, 0, 0, 0}) + "}]}");
+    CHECK(through_clip(animated(twitch, 0, "weights", times, {0, 0, 1, 0, 0})).high.z == Approx(2));
+    // Half a turn about Y takes the corner at x = 1 through z = -1.
+    GltfDraft swing;
+    CHECK(
+        through_clip(animated(swing, 0, "rotation", {10.05, 10.06, 600}, {0, 0, 0, 1, 0, 1, 0, 0, 0, 1, 0, 0})).low.z ==
+        Approx(-1));
+}
+
 TEST_CASE("A rotation turns at an even speed, the shorter way round", "[assets][pose]") {
     GltfDraft file;
     // The second key is 120 degrees about Z, negated.
