@@ -5,7 +5,7 @@
 
 #include "pica200/assets/bake/light_table.h"
 #include "pica200/assets/bake/normals.h"
-#include "pica200/assets/export/glb_writer.h"
+#include "pica200/assets/export/new_normals.h"
 #include "pica200/assets/load.h"
 #include "pica200/assets/selection.h"
 #include "pica200/assets/texture/maps.h"
@@ -159,9 +159,10 @@ private:
         for (const std::string_view option : {"--material", "--space", "--size", "--uv-set"})
             if (given_.contains(option)) refuse_usage(fmt::format("{} is for a map, not for vertex normals", option));
         Model model = read_model(input_);
-        bake_vertex_normals(model, proxies_for(model, chosen_parts(model)));
+        const std::vector<bool> chosen = chosen_parts(model);
+        bake_vertex_normals(model, proxies_for(model, chosen));
         note_ = "see it with: pica200 render " + output_.string();
-        return encode_glb(model);
+        return glb_with_new_normals(model, chosen);
     }
 
     Image normal_map() {

@@ -21,6 +21,19 @@ Json texture_transform(const glm::mat3x2& transform) {
         {{"offset", Json::array({corner.x, 1 - corner.y})}, {"rotation", angle}, {"scale", json_numbers(scale)}});
 }
 
+/// The file that the image came from if glTF can hold it and it has the same pixels, or else a PNG.
+SharedBytes encoded_image(const SharedImage& image, std::span<const ImageFile> files) {
+    for (const ImageFile& source : files) {
+        if (source.image != image &&
+            (source.image->name() != image->name() || source.image->pixels() != image->pixels()))
+            continue;
+        SharedBytes file = source.read();
+        const std::string_view type = image_media_type(file.view());
+        if (type == "image/png" || type == "image/jpeg") return file;
+    }
+    return SharedBytes(encode_png(image->pixels(), PngEffort::Smallest));
+}
+
 }  // namespace
 
 glm::vec4 linear_color(Rgba8 color) {
@@ -59,12 +72,13 @@ std::size_t GlbBuilder::accessor(std::string_view type, GltfComponent component,
 }
 
 Json GlbBuilder::texture_of(const Map& map) {
-    constexpr std::array<int, 4> kGlWraps{33071, 33071, 10497, 33648};
+    constexpr std::array<int, 4> kGlWraps{kGlClamp, kGlClamp, kGlRepeat, kGlMirror};
     const auto [image, fresh] = images_.try_emplace(map.image);
     if (fresh) {
-        const std::size_t view = add_view(encode_png(map.image->pixels(), PngEffort::Smallest));
-        image->second = append(
-            "images", Json::object({{"name", map.image->name()}, {"mimeType", "image/png"}, {"bufferView", view}}));
+        const SharedBytes file = encoded_image(map.image, image_files_);
+        image->second = append("images", Json::object({{"name", map.image->name()},
+                                                       {"mimeType", image_media_type(file.view())},
+                                                       {"bufferView", add_view(file.view())}}));
     }
     const std::size_t sampler =
         append("samplers", Json::object({{"wrapS", kGlWraps[static_cast<std::size_t>(map.wrap_u)]},
@@ -95,7 +109,7 @@ void GlbBuilder::add_material(const Material& material) {
 }
 
 Bytes GlbBuilder::finish() {
-    document["asset"] = Json::object({{"version", "2.0"}, {"generator", "pica200"}});
+    document["asset"].merge(Json::object({{"version", "2.0"}, {"generator", "pica200"}}));
     append("buffers", Json::object({{"byteLength", buffer_.size()}}));
     return join_glb({document.dump(), buffer_});
 }

@@ -11,6 +11,8 @@ namespace pica200 {
 
 class GlbBuilder {
 public:
+    explicit GlbBuilder(std::span<const ImageFile> image_files) : image_files_(image_files) {}
+
     /// Adds to a top-level list, and gives the item's number.
     std::size_t append(std::string_view list, Json item);
     Json& item(std::string_view list, std::size_t number) { return document[list].edit_items()[number]; }
@@ -32,6 +34,7 @@ private:
     std::size_t add_view(ByteView bytes);
     Json texture_of(const Map& map);
 
+    std::span<const ImageFile> image_files_;
     Bytes buffer_;
     std::map<SharedImage, std::size_t> images_;
 };

@@ -21,7 +21,7 @@ glm::vec4 gltf_rotation(glm::quat turn) { return {turn.x, turn.y, turn.z, turn.w
 
 class GlbWriter {
 public:
-    explicit GlbWriter(const Model& model) : model_(model), part_nodes_(model.parts.size()) {}
+    explicit GlbWriter(const Model& model) : model_(model), glb_(model.image_files), part_nodes_(model.parts.size()) {}
 
     Bytes write() {
         add_nodes();
@@ -29,6 +29,7 @@ public:
         for (std::size_t i = 0; i < model_.parts.size(); ++i)
             if (!model_.parts[i].hidden) part_nodes_[i] = add_part(model_.parts[i]);
         for (const Clip& clip : model_.clips) add_clip(clip);
+        if (!model_.copyright.empty()) glb_.document["asset"]["copyright"] = model_.copyright;
         return glb_.finish();
     }
 
@@ -70,8 +71,8 @@ private:
     }
 
     /// A skin lists a node once, so a second binding to it goes through a child.
-    u16 joint_of(const Bone& bone, Skin& skin) {
-        const glm::mat4 matrix(bone.inverse_bind);
+    u16 joint_of(const Bone& bone, const Mesh& mesh, Skin& skin) {
+        const glm::mat4 matrix(bone.inverse_bind * mesh.placement);
         bool listed = false;
         for (std::size_t i = 0; i < skin.joints.size(); ++i) {
             if (skin.sources[i] != bone.node) continue;
@@ -96,7 +97,7 @@ private:
             weights[i] = own.weights;
             for (std::size_t k = 0; k < 4 && own.weights[k] > 0; ++k) {
                 std::optional<u16>& joint = known[own.bones[k]];
-                if (!joint) joint = joint_of(mesh.bones[own.bones[k]], skin);
+                if (!joint) joint = joint_of(mesh.bones[own.bones[k]], mesh, skin);
                 joints[i][k] = *joint;
             }
         }
@@ -104,9 +105,10 @@ private:
         attributes["WEIGHTS_0"] = glb_.floats("VEC4", weights);
     }
 
-    /// A rigid mesh goes back into its node's space. A skinned one stays as it is stored.
+    /// A rigid mesh goes back into its node's space. A skinned one goes back to where its file had it, so that the
+    /// meshes of a part agree on their bind matrices.
     Json primitive_of(const Mesh& mesh, std::size_t morph_count, Skin* skin) {
-        const glm::dmat4 matrix = skin != nullptr ? glm::dmat4(1) : mesh.bones[0].inverse_bind;
+        const glm::dmat4 matrix = skin != nullptr ? glm::inverse(mesh.placement) : mesh.bones[0].inverse_bind;
         const glm::dmat3 axes(matrix);
         const glm::dmat3 for_normals = glm::transpose(glm::inverse(axes / glm::length(axes[0])));
         const auto point = [&](glm::vec3 p) { return glm::vec3(matrix * glm::dvec4(p, 1)); };
@@ -144,6 +146,9 @@ private:
         for (const Mesh& piece : part.meshes)
             mesh["primitives"].push_back(primitive_of(piece, part.morph_weights.size(), skinned ? &skin : nullptr));
         for (const float weight : part.morph_weights) mesh["weights"].push_back(weight);
+        const auto morph_count = [](const Mesh& piece) { return piece.morphs.size(); };
+        for (const MorphTarget& morph : std::ranges::max_element(part.meshes, {}, morph_count)->morphs)
+            mesh["extras"]["targetNames"].push_back(morph.name);
 
         const std::size_t node = model_.nodes[part.node].name == part.name
                                      ? part.node
