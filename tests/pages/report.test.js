@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -137,6 +137,21 @@ test("the filter and the case live in the address, and Accept all follows the fi
     assert.match(pica200(folder, ["test", "suite.json"], 1), /^failed: wolf\n[^]*3 passed, 1 failed/);
     await page.locator("#search").fill("no such case");
     assert.ok(await page.locator("#accept").isHidden());
+});
+
+test("a trace that would hang comes before a failure, and the filter finds it", async (context) => {
+    const trace = join(scratchFolder(context), "stuck.ctf");
+    pica200(dirname(trace), ["render", "cube", "--size", "16x16", "--trace", trace]);
+    const FINALIZE = "\x78\x56\x34\x12\x10\x00\x0f\x00";
+    writeFileSync(trace, readFileSync(trace, "latin1").replaceAll(FINALIZE, "\0".repeat(8)), "latin1");
+    const { page } = await openReport(
+        context,
+        [{ name: "white" }],
+        [{ name: "white", background: "#ffffff" }, { name: "stuck", trace }],
+    );
+    assert.deepEqual(await page.locator("#cases .name").allTextContents(), ["stuck", "white"]);
+    await page.locator("#search").fill("would hang");
+    assert.deepEqual(await page.locator("#cases li:visible .name").allTextContents(), ["stuck"]);
 });
 
 test("a report of an update shows what was replaced", async (context) => {
