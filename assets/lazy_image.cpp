@@ -1,12 +1,12 @@
 #include "pica200/assets/lazy_image.h"
 
-#include <tbb/task_arena.h>
+#include "pica200/base/workers.h"
 
 namespace pica200 {
 
 Image LazyImage::make() const {
-    // Isolated, or a thread that waits inside `make_` could pick up a task that wants the lock which it holds.
-    Image image = tbb::this_task_arena::isolate(make_);
+    Image image;
+    run_independently([&] { image = make_(); });
     size_ = {image.width, image.height};
     return image;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "pica200/base/error.h"
 #include "pica200/base/names.h"
 
@@ -20,6 +22,13 @@ u32 index_named(const Model& model, std::string_view kind, std::string_view name
     const std::vector<std::string_view> names = names_in(items);
     const std::optional<std::size_t> index = find_name(names, name);
     if (!index) refuse_name(model, kind, name, names);
+    const auto is_alike = [&](std::string_view other) { return same_name(other, name); };
+    const auto other = std::find_if(names.begin() + static_cast<std::ptrdiff_t>(*index) + 1, names.end(), is_alike);
+    if (names[*index] != name && other != names.end()) {
+        throw Error({.file = model.name,
+                     .cause = fmt::format(R"("{}" could mean the {} "{}" or "{}")", name, kind, names[*index], *other),
+                     .remedy = "write it in its exact letter case"});
+    }
     return static_cast<u32>(*index);
 }
 

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,44 +32,13 @@ bool is_inside(const Path& path, const Path& folder);
 /// Whether `path` is "-", "/dev/stdout" or another name of standard output.
 bool is_standard_output(const Path& path);
 
+/// What a folder holds, in order of name. Nothing if it cannot be listed.
+std::vector<Path> entries_of(const Path& folder);
+
 /// What to do about an output whose folder does not exist.
 enum class MissingFolder : u8 { Refuse, Create };
 
-/// The outputs of one command: all of them appear, or none does.
-///
-/// `add` writes to a file that has no name yet, so a full disk or a read-only folder shows before anything is
-/// replaced, and an interrupt leaves nothing behind. Pipes and devices are held in memory until `commit`.
-class OutputFiles {
-public:
-    OutputFiles();
-    OutputFiles(const OutputFiles&) = delete;
-    OutputFiles& operator=(const OutputFiles&) = delete;
-    ~OutputFiles();
-
-    /// Refuses every output, earlier or later, that is this file under any name.
-    void protect(const Path& input);
-
-    void add(const Path& path, ByteView content, MissingFolder folder = MissingFolder::Refuse);
-    void add(const Path& path, std::string_view text, MissingFolder folder = MissingFolder::Refuse) {
-        add(path, bytes_of(text), folder);
-    }
-
-    void commit();
-
-private:
-    class Staged;
-    struct Stream {
-        Path path;
-        Bytes content;
-    };
-
-    std::set<Path> inputs_;
-    std::set<Path> targets_;
-    std::vector<std::unique_ptr<Staged>> files_;
-    std::vector<Stream> streams_;
-};
-
-/// Replaces one file atomically.
+/// Replaces one file atomically, whatever it held.
 void write_file(const Path& path, ByteView content, MissingFolder folder = MissingFolder::Refuse);
 inline void write_file(const Path& path, std::string_view text, MissingFolder folder = MissingFolder::Refuse) {
     write_file(path, bytes_of(text), folder);

@@ -191,11 +191,11 @@ Json::Array& Json::edit_items() {
 
 void Json::push_back(Json item) { edit_items().push_back(std::move(item)); }
 
-Json& Json::operator[](std::string_view key) {
+Json& Json::member(std::string_view key, bool exact) {
     if (is_null()) value_ = Object{};
     (void)members();
     auto& all = std::get<Object>(value_);
-    const auto found = find_member(all, key);
+    const auto found = exact ? std::ranges::find(all, key, &Member::key) : find_member(all, key);
     return found != all.end() ? found->value : all.emplace_back(Member{std::string(key), {}}).value;
 }
 
@@ -205,18 +205,18 @@ void Json::erase(std::string_view key) {
     all.erase(find_member(all, key));
 }
 
-void Json::merge(const Json& patch) {
+void Json::merge(const Json& patch, bool (*exact_inside)(std::string_view), bool exact) {
     if (!patch.is_object()) {
         *this = patch;
         return;
     }
     if (!is_object()) value_ = Object{};
     if (patch.origin_) origin_ = patch.origin_;
-    for (const Member& member : patch.members()) {
-        if (member.value.is_null()) {
-            erase(member.key);
+    for (const auto& [key, value] : patch.members()) {
+        if (value.is_null()) {
+            erase(key);
         } else {
-            (*this)[member.key].merge(member.value);
+            member(key, exact).merge(value, exact_inside, exact_inside != nullptr && exact_inside(key));
         }
     }
 }

@@ -103,10 +103,13 @@ public:
     void push_back(Json item);
     Array& edit_items();
     /// The member of that name in any letter case, added as null if absent.
-    Json& operator[](std::string_view key);
+    Json& operator[](std::string_view key) { return member(key, false); }
+    /// The same, but with `exact` a name in another letter case is another member.
+    Json& member(std::string_view key, bool exact);
     void erase(std::string_view key);
     /// Applies a JSON merge patch (RFC 7396): objects merge key by key, null removes, anything else replaces.
-    void merge(const Json& patch);
+    /// `exact_inside` says of a key whether the keys of its value keep their letter case; `exact` says so of these.
+    void merge(const Json& patch, bool (*exact_inside)(std::string_view) = nullptr, bool exact = false);
     /// This value, reported in errors as if it stood where `other` does.
     [[nodiscard]] Json placed_at(const Json& other) const;
     /// This value, reported in errors as coming from `source`, such as "--set ink". Paths stay as they are.

@@ -29,6 +29,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
+}  // namespace
+
 std::optional<std::string_view> nearest_name(std::span<const std::string_view> names, std::string_view unknown) {
     if (unknown.size() > kMaxComparedLength) return std::nullopt;
     std::optional<std::string_view> nearest;
@@ -43,8 +45,6 @@ std::optional<std::string_view> nearest_name(std::span<const std::string_view> n
     }
     return nearest;
 }
-
-}  // namespace
 
 std::string lower_case(std::string_view text) {
     std::string lower(text);

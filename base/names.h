@@ -18,6 +18,9 @@ bool same_name(std::string_view a, std::string_view b);
 /// The position of `name` in `names`: an exact match, else the first that differs only in case.
 std::optional<std::size_t> find_name(std::span<const std::string_view> names, std::string_view name);
 
+/// The one of `names` that `unknown` may be a misspelling of.
+std::optional<std::string_view> nearest_name(std::span<const std::string_view> names, std::string_view unknown);
+
 /// A remedy for an unknown name: the nearest of `names`, if one is near, and all of them.
 std::string list_choices(std::span<const std::string_view> names, std::string_view unknown);
 

@@ -13,6 +13,7 @@
 #include "pica200/base/error.h"
 #include "pica200/base/image_file.h"
 #include "pica200/base/names.h"
+#include "pica200/base/shell.h"
 #include "pica200/cli/commands.h"
 #include "pica200/cli/framework/terminal.h"
 #include "pica200/cli/options/chip_options.h"
@@ -97,7 +98,9 @@ public:
         require_fitting_options();
         const bool to_vertices = kind_ == Baked::Normals && lower_extension(output_) == ".glb";
         if (!to_vertices) require_png_name(output_);
-        outputs_.add(output_, to_vertices ? model_with_normals() : encode_png(baked_image(), PngEffort::Smallest));
+        show_activity("Baking", [&] {
+            outputs_.add(output_, to_vertices ? model_with_normals() : encode_png(baked_image(), PngEffort::Smallest));
+        });
         outputs_.commit();
         print_note(note_);
         return Exit::Done;
@@ -115,6 +118,8 @@ private:
         if (kind_ != Baked::Table && input_.empty()) refuse_usage(fmt::format("bake {} needs an INPUT", kind));
         if (given_.contains("--proxy") && given_.contains("--smooth"))
             refuse_usage("your own proxy is used as it is, so --smooth does not apply");
+        if (given_.contains("--up") && is_built_in_model(input_))
+            refuse_usage("a built-in model stands upright already");
         if (legal_texture_side(map_.side) != map_.side) refuse_usage("--size must be a power of two");
     }
 
@@ -125,6 +130,8 @@ private:
     Model read_model(const std::string& name) {
         Model model = load_model(name, load_);
         for (const std::string& file : model.files) outputs_.protect(file);
+        for (const ImportRemark& remark : model.notes.remarks)
+            print_note(fmt::format("note: {}", Error({name, "", remark.cause, remark.remedy}).what()));
         return model;
     }
 
@@ -161,7 +168,7 @@ private:
         Model model = read_model(input_);
         const std::vector<bool> chosen = chosen_parts(model);
         bake_vertex_normals(model, proxies_for(model, chosen));
-        note_ = "see it with: pica200 render " + output_.string();
+        note_ = "see it with: pica200 render " + shell_path(output_);
         return glb_with_new_normals(model, chosen);
     }
 
@@ -173,9 +180,11 @@ private:
         for (std::size_t part = 0; part < chosen.size(); ++part)
             if (std::ranges::count(model.parts[part].meshes, map_.material, &Mesh::material) == 0) chosen[part] = false;
         BakedNormalMap baked = bake_normal_map(model, proxies_for(model, chosen), map_);
+        aim_hint_at(model, map_.material);
         note_ = use_it_with("normal_map");
-        if (map_.uv_set) note_ += fmt::format(" --set normal_map.uv_set={}", *map_.uv_set);
-        if (map_.space == NormalSpace::Object) note_ += " --set normal_space=object";
+        if (map_.uv_set) note_ += setting("normal_map.uv_set", std::to_string(*map_.uv_set));
+        if (map_.space == NormalSpace::Object) note_ += setting("normal_space", "object");
+        if (load_.up != UpAxis::Auto) note_ += " --up " + enum_name(load_.up);
         if (baked.misfit > kNoticeableMisfit)
             note_ += fmt::format(
                 "\nwarning: {:.0f}% of the surface shares texels with a part that faces another way; "
@@ -187,28 +196,44 @@ private:
     Image shadow_map() {
         if (!is_built_in_model(input_) && !is_model_file(input_)) {
             if (!material_.empty()) refuse_usage("--material is for a model, not for an image");
+            note_ = use_it_with("shadow_map");
             return shadow_map_of(read_input_image(input_));
         }
         const Model model = read_model(input_);
-        const Map& map = model.materials[chosen_material(model)].map(MapRole::Color);
+        const u32 material = chosen_material(model);
+        const Map& map = model.materials[material].map(MapRole::Color);
+        aim_hint_at(model, material);
+        note_ = use_it_with("shadow_map");
         // A preset multiplies both maps by the material's colour.
         constexpr int kPlainSide = kSmallestTextureSide;
         return shadow_map_of(map ? map.image->pixels() : Image(kPlainSide, kPlainSide, {255, 255, 255, 255}));
     }
 
+    /// Without its material's name, a setting would put the map on every material.
+    void aim_hint_at(const Model& model, u32 material) {
+        if (model.materials.size() > 1) hint_prefix_ = model.materials[material].name + ':';
+    }
+
+    [[nodiscard]] std::string setting(std::string_view key, std::string_view value) const {
+        const std::string assignment = fmt::format("{}{}={}", hint_prefix_, key, value);
+        return (assignment.starts_with('-') ? " --set=" : " --set ") + shell_word(assignment);
+    }
+
     [[nodiscard]] std::string use_it_with(std::string_view parameter) const {
-        return fmt::format("use it with: --set {}={}", parameter, output_.string());
+        // A bare word could be taken for a number, a colour or "none".
+        return "use it with:" + setting(parameter, (output_.has_extension() ? output_ : "." / output_).string());
     }
 
     Image baked_image() {
         if (kind_ == Baked::Normals) return normal_map();
         if (kind_ == Baked::Highlight) {
-            note_ = use_it_with("normal_map") + fmt::format(" --set normal_length={}", kBodyNormalLength);
+            note_ = use_it_with("normal_map") + setting("normal_length", fmt::format("{}", kBodyNormalLength));
             const Image highlight = read_input_image(input_);
             return fold_highlight(normals_.empty() ? Image(1, 1, kFlatNormal) : read_input_image(normals_), highlight);
         }
-        note_ = use_it_with(kind_ == Baked::Shadow ? "shadow_map" : "light_table");
-        return kind_ == Baked::Shadow ? shadow_map() : light_table_strip(table_);
+        if (kind_ == Baked::Shadow) return shadow_map();
+        note_ = use_it_with("light_table");
+        return light_table_strip(table_);
     }
 
     Baked kind_ = Baked::Normals;
@@ -224,6 +249,7 @@ private:
     LightTableShape table_;
     std::set<std::string, std::less<>> given_;
     OutputFiles outputs_;
+    std::string hint_prefix_;
     std::string note_;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "pica200/cli/commands.h"
+#include "pica200/cli/framework/supervisor.h"
 #include "pica200/cli/framework/terminal.h"
 #include "pica200/golden/pages/board.h"
 
@@ -52,17 +53,58 @@ public:
     Exit run() override {
         if (!budget_.empty()) options_.budget = read_budget(Json::load(budget_));
         options_.thumbnails = !report_.empty();
-        const std::vector<AssetReport> reports = inspect(find_assets(paths_));
-        if (!report_.empty()) write_file(report_ / "index.html", board_page(reports), MissingFolder::Create);
-        as_json_ ? print_json(reports) : print_text(reports);
-        if (!report_.empty()) print_note("status board: " + (report_ / "index.html").string());
-        return std::ranges::count(reports, Grade::Fail, &AssetReport::verdict) > 0 ? Exit::Failed : Exit::Done;
+        const FoundAssets found = find_assets(paths_);
+        note_what_is_idle(found);
+        return survive_crashes([&](const Crashes& crashes) { return check(found.assets, crashes); },
+                               [&] { return suspects_among(found.assets); });
     }
 
 private:
-    [[nodiscard]] std::vector<AssetReport> inspect(const std::vector<AssetName>& assets) const {
-        ProgressBar progress("checking", assets.size());
-        return check_assets(assets, options_, [&] { progress.advance(); });
+    void note_what_is_idle(const FoundAssets& found) const {
+        constexpr std::size_t kMostNamed = 20;
+        const std::size_t named = std::min(found.passed_over.size(), kMostNamed);
+        for (const Path& file : std::span(found.passed_over).first(named))
+            print_note(fmt::format("note: {}: not checked, since it is neither a scene nor a preset", file.string()));
+        if (named < found.passed_over.size())
+            print_note(fmt::format("note: nor {}", counted(found.passed_over.size() - named, "other JSON file")));
+        if (!options_.preset.empty() && std::ranges::count(found.assets, AssetKind::Model, &AssetName::kind) == 0)
+            print_note("note: --preset has no effect: it is for bare models, and there is none");
+    }
+
+    [[nodiscard]] std::vector<Suspect> suspects_among(const std::vector<AssetName>& assets) const {
+        std::vector<Suspect> suspects;
+        suspects.reserve(assets.size());
+        for (const AssetName& asset : assets)
+            suspects.push_back({asset.name, [this, &asset] { check_assets({&asset, 1}, options_); }});
+        return suspects;
+    }
+
+    [[nodiscard]] Exit check(const std::vector<AssetName>& assets, const Crashes& crashes) const {
+        const Path board = report_ / "index.html";
+        if (!report_.empty()) OutputFiles().add(board, board_page({}), MissingFolder::Create);  // refuses early
+        const std::vector<AssetReport> reports = inspect(assets, crashes);
+        OutputFiles outputs;
+        if (!report_.empty()) outputs.add(board, board_page(reports), MissingFolder::Create);
+        outputs.commit();
+        as_json_ ? print_json(reports) : print_text(reports);
+        if (!report_.empty()) print_note("status board: " + board.string());
+        return std::ranges::count(reports, Grade::Fail, &AssetReport::verdict) > 0 ? Exit::Failed : Exit::Done;
+    }
+
+    [[nodiscard]] std::vector<AssetReport> inspect(const std::vector<AssetName>& assets, const Crashes& crashes) const {
+        std::vector<AssetName> sound = assets;
+        std::erase_if(sound, [&](const AssetName& asset) { return crashes.contains(asset.name); });
+        ProgressBar progress("Checking", sound.size());
+        std::vector<AssetReport> reports = check_assets(sound, options_, [&] { progress.advance(); });
+        for (std::size_t i = 0; i < assets.size(); ++i) {
+            const auto crash = crashes.find(assets[i].name);
+            if (crash == crashes.end()) continue;
+            const Finding finding{Grade::Fail, FindingCategory::File, "unreadable", crash->second.cause,
+                                  crash->second.remedy};
+            reports.insert(reports.begin() + static_cast<std::ptrdiff_t>(i),
+                           {assets[i].name, assets[i].kind, {finding}});
+        }
+        return reports;
     }
 
     static void print_json(const std::vector<AssetReport>& reports) {

@@ -4,7 +4,10 @@
 
 #include "pica200/cli/commands.h"
 #include "pica200/cli/framework/terminal.h"
+#include "pica200/cli/options/chip_options.h"
 #include "pica200/cli/options/scene_options.h"
+#include "pica200/scene/compile.h"
+#include "pica200/scene/export/record.h"
 
 namespace pica200::cli {
 namespace {
@@ -30,12 +33,16 @@ public:
         const auto files = export_scene(scene, name_.empty() ? usual_name(scene) : name_);
         OutputFiles outputs;
         for (const Path& file : scene.files()) outputs.protect(file);
-        for (const ExportedFile& file : files)
-            outputs.add(folder_ / file.name, file.content.view(), MissingFolder::Create);
+        const std::vector<Path> left_over = add_export(outputs, folder_, files);
+        print_notes_on(scene);
+        Gpu gpu;
+        gpu.replay(compile(scene));
+        const Exit exit = report_diagnostics(gpu.diagnostics(), source_.empty() ? "mascot" : source_);
         outputs.commit();
         print_note(fmt::format("wrote {} and {}", (folder_ / files.front().name).string(),
                                counted(files.size() - 1, "other file")));
-        return Exit::Done;
+        for (const Path& file : left_over) print_note("note: left from an earlier export: " + file.string());
+        return exit;
     }
 
 private:

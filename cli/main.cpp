@@ -1,28 +1,13 @@
-#include <sys/resource.h>
-
 #include <csignal>
 
 #include "pica200/base/heap.h"
 #include "pica200/cli/commands.h"
 
-namespace {
-
-void prepare_process() {
-    // A file that outgrows its quota should be an error like any other.
-    std::signal(SIGXFSZ, SIG_IGN);
-    // Each output stays open until all are ready, and an animation has thousands.
-    rlimit files{};
-    getrlimit(RLIMIT_NOFILE, &files);
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-}
-
-}  // namespace
-
 int main(int argc, char** argv) {
     pica200::prepare_heap();
     using namespace pica200::cli;
-    prepare_process();
+    // A file that outgrows its quota should be an error like any other.
+    std::signal(SIGXFSZ, SIG_IGN);
     Commands commands;
     commands.push_back(make_render_command());
     commands.push_back(make_studio_command());

@@ -4,9 +4,11 @@
 
 #include "pica200/base/error.h"
 #include "pica200/base/png.h"
+#include "pica200/base/shell.h"
 #include "pica200/cli/commands.h"
 #include "pica200/cli/framework/terminal.h"
 #include "pica200/cli/options/chip_options.h"
+#include "pica200/cli/options/numbered_files.h"
 #include "pica200/cli/options/scene_options.h"
 #include "pica200/cli/options/sequence_options.h"
 #include "pica200/pica/trace/citrace.h"
@@ -56,8 +58,11 @@ public:
                          .remedy = "choose it with --time"});
         }
         if (lower_extension(source_) == ".ctf")
-            throw Error({.file = source_, .cause = "this is a trace", .remedy = "run it with pica200 replay"});
+            throw Error({.file = source_,
+                         .cause = "this is a trace",
+                         .remedy = "run it with pica200 replay " + shell_path(source_)});
         if (lower_extension(output_) != ".apng") require_png_name(output_);
+        sequence_.note_idle_options(scene_.json());
         OutputFiles outputs;
         std::vector<Diagnostic> diagnostics =
             sequence_.is_wanted() ? sequence_.render_into(outputs, output_, open_scene(outputs), gpu_options_, replay_)
@@ -67,6 +72,7 @@ public:
                 "note: a console's VRAM has no room for the buffers of this picture, so they are in main memory");
         const Exit exit = report_diagnostics(diagnostics, source_.empty() ? "mascot" : source_);
         outputs.commit();
+        if (sequence_.is_wanted() && is_numbered(output_)) note_stale_frames(output_, outputs);
         if (output_ == kUsualOutput) print_note(fmt::format("wrote {}", kUsualOutput));
         return exit;
     }
@@ -81,11 +87,7 @@ private:
     /// The scene ends here, which frees its full-size images before the chip decodes its own.
     CompiledFrame compile_still(OutputFiles& outputs) const {
         const Scene scene = open_scene(outputs);
-        const std::shared_ptr<const Shot> shot = scene.at(scene.time());
-        const auto has_clips = [](const Instance& instance) { return !instance.model->clips.empty(); };
-        if (scene.time() != 0 && scene.duration() == 0 &&
-            std::any_of(shot->instances.begin(), shot->instances.end(), has_clips))
-            print_note("note: without --clip, the model is at rest at any --time; pica200 inspect lists its clips");
+        print_notes_on(scene);
         return compile_frame(scene, scene.time());
     }
 

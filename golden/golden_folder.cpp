@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "pica200/base/error.h"
-
 namespace pica200 {
 namespace {
 
@@ -44,32 +42,6 @@ void GoldenNames::take(const Path& real_file, const Owner& owner, const Json& pl
     place.fail(fmt::format(R"(the cases "{}" and "{}" would share the golden {})", entry->second.case_name,
                            owner.case_name, real_file.filename().string()),
                "give them names that differ in more than letter case; in a matrix, label the values");
-}
-
-std::vector<Path> find_orphans(const Suite& suite) {
-    namespace fs = std::filesystem;
-    std::error_code error;
-    if (!fs::is_directory(suite.golden_folder, error)) return {};
-    std::set<std::string> used;
-    for (const TestCase& test : suite.cases) {
-        for (const Golden& golden : test.goldens) used.insert(real_path(golden.file).string());
-        if (!test.mask.empty()) used.insert(real_path(test.mask).string());
-    }
-    std::vector<Path> orphans;
-    for (const auto& entry :
-         fs::recursive_directory_iterator(suite.golden_folder, fs::directory_options::skip_permission_denied)) {
-        const Path& file = entry.path();
-        if (lower_extension(file) == ".png" && entry.is_regular_file() && !used.contains(real_path(file).string()))
-            orphans.push_back(file);
-    }
-    std::ranges::sort(orphans);
-    return orphans;
-}
-
-void delete_orphan(const Path& file) {
-    std::error_code error;
-    std::filesystem::remove(file, error);
-    if (error) throw Error({.file = file.string(), .cause = "cannot delete the file: " + error.message()});
 }
 
 }  // namespace pica200

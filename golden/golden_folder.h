@@ -29,9 +29,4 @@ private:
     std::map<std::string, Owner> owners_;  ///< by real path in lower case, as some file systems see it
 };
 
-/// The PNG files in the golden folder that no case of the suite uses, sorted.
-std::vector<Path> find_orphans(const Suite& suite);
-
-void delete_orphan(const Path& file);
-
 }  // namespace pica200

@@ -9,6 +9,7 @@
 
 #include "pica200/base/error.h"
 #include "pica200/base/image_file.h"
+#include "pica200/base/workers.h"
 #include "pica200/golden/explain/explain.h"
 #include "pica200/pica/trace/citrace.h"
 #include "pica200/scene/compile.h"
@@ -19,7 +20,7 @@ namespace {
 /// A case, ready to replay.
 struct CaseInput {
     Trace trace;
-    std::vector<Path> files;
+    std::vector<SceneNote> notes;
     std::shared_ptr<const Image> mask;
 };
 
@@ -53,19 +54,16 @@ std::optional<Image> read_golden(const Golden& golden, bool update) {
 }
 
 GoldenResult check_golden(const TestCase& test, const Golden& golden, const Image& picture, const CaseInput& input,
-                          bool update) {
+                          GoldenChanges* updates) {
     GoldenResult result{&golden, Verdict::Missing};
-    if (const std::optional<Image> expected = read_golden(golden, update)) {
+    if (const std::optional<Image> expected = read_golden(golden, updates != nullptr)) {
         result.comparison = naming_file(test.mask.string(), [&] {
             return compare_images(*expected, picture, tolerance_for(test, golden.plane), input.mask.get());
         });
         result.verdict = result.comparison->passes ? Verdict::Passed : Verdict::Failed;
     }
-    if (result.verdict == Verdict::Passed || !update || golden.is_reference) return result;
-    OutputFiles output;
-    for (const Path& file : input.files) output.protect(file);
-    output.add(golden.file, encode_png(picture, PngEffort::Smallest), MissingFolder::Create);
-    output.commit();
+    if (result.verdict == Verdict::Passed || updates == nullptr || golden.is_reference) return result;
+    updates->write(golden, picture);
     result.verdict = Verdict::Updated;
     return result;
 }
@@ -77,16 +75,19 @@ public:
     explicit Shared(const std::string& isa) : isa_(isa), chips_([isa] { return Gpu({.isa = isa, .threads = 1}); }) {}
 
     /// A case with `own_threads` spreads over the cores; otherwise the cases do.
-    CaseResult run(const TestCase& test, bool update, bool own_threads) {
+    CaseResult run(const TestCase& test, GoldenChanges* updates, bool own_threads) {
         const auto start = std::chrono::steady_clock::now();
         CaseResult result{.test = &test};
         try {
             const CaseInput input = prepare(test);
+            result.notes = input.notes;
             std::optional<Gpu> own;
-            check(own_threads ? own.emplace(GpuOptions{.isa = isa_}) : chips_.local(), input, update, result);
+            check(own_threads ? own.emplace(GpuOptions{.isa = isa_}) : chips_.local(), input, updates, result);
         } catch (const std::exception& error) {
             result.verdict = Verdict::Broken;
             result.error = error.what();
+            // It may have stopped half way through a draw.
+            if (!own_threads) chips_.local() = Gpu({.isa = isa_, .threads = 1});
         }
         result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         return result;
@@ -113,14 +114,14 @@ public:
     }
 
 private:
-    static void check(Gpu& gpu, const CaseInput& input, bool update, CaseResult& result) {
+    static void check(Gpu& gpu, const CaseInput& input, GoldenChanges* updates, CaseResult& result) {
         const TestCase& test = *result.test;
         naming_file(test.trace.string(), [&] { gpu.replay(input.trace); });
         result.diagnostics = gpu.diagnostics();
         if (gpu.would_hang()) result.verdict = Verdict::Hangs;
         for (const Golden& golden : test.goldens) {
             const Image picture = drawn_picture(gpu, test, input.trace, golden.plane);
-            result.goldens.push_back(check_golden(test, golden, picture, input, update));
+            result.goldens.push_back(check_golden(test, golden, picture, input, updates));
             result.verdict = std::max(result.verdict, result.goldens.back().verdict);
         }
     }
@@ -130,7 +131,7 @@ private:
         if (test.trace.empty()) {
             const Scene scene = Scene::open(test.scene.string(), test.options, cache_);
             input.trace = compile(scene);
-            input.files = scene.files();
+            input.notes = notes_on(scene, scene.time() != 0);
         } else {
             input.trace = *cache_->get<Trace>(CacheKey("trace").add_text(test.trace.string()), [&](CacheNotes& notes) {
                 const SharedBytes file(read_file(test.trace));
@@ -158,7 +159,7 @@ CaseRunner::CaseRunner(const std::string& isa) : shared_(std::make_unique<Shared
 
 CaseRunner::~CaseRunner() = default;
 
-std::vector<CaseResult> CaseRunner::run(std::span<const TestCase* const> cases, bool update,
+std::vector<CaseResult> CaseRunner::run(std::span<const TestCase* const> cases, GoldenChanges* updates,
                                         const std::function<void()>& on_done) {
     // Cases of one model run together, so that it is loaded once even if the cache cannot hold them all.
     std::vector<std::pair<std::string, std::size_t>> order;
@@ -169,15 +170,16 @@ std::vector<CaseResult> CaseRunner::run(std::span<const TestCase* const> cases, 
     std::vector<CaseResult> results(cases.size());
     tbb::parallel_for(std::size_t{0}, order.size(), [&](std::size_t position) {
         const std::size_t index = order[position].second;
-        // A thread that waits within one case must not start another, which would pile up their memory.
-        tbb::this_task_arena::isolate([&] { results[index] = shared_->run(*cases[index], update, own_threads); });
+        run_independently([&] { results[index] = shared_->run(*cases[index], updates, own_threads); });
         if (on_done) on_done();
     });
     return results;
 }
 
 Evidence CaseRunner::evidence(const TestCase& test, const GoldenResult& result) {
-    return tbb::this_task_arena::isolate([&] { return shared_->evidence(test, result); });
+    Evidence evidence;
+    run_independently([&] { evidence = shared_->evidence(test, result); });
+    return evidence;
 }
 
 }  // namespace pica200

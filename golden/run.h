@@ -3,7 +3,8 @@
 
 #include <functional>
 
-#include "pica200/golden/suite.h"
+#include "pica200/golden/golden_changes.h"
+#include "pica200/scene/notes.h"
 
 namespace pica200 {
 
@@ -32,6 +33,7 @@ struct CaseResult {
     Verdict verdict = Verdict::Passed;  ///< the worst of all that follows
     std::vector<GoldenResult> goldens;
     std::vector<Diagnostic> diagnostics;
+    std::vector<SceneNote> notes;
     std::string error;
     double seconds = 0;
 
@@ -55,8 +57,8 @@ public:
     ~CaseRunner();
 
     /// In parallel, calling `on_done` from any thread after each. The results are in the order of `cases`.
-    /// With `update`, missing and failing goldens are written, each atomically.
-    std::vector<CaseResult> run(std::span<const TestCase* const> cases, bool update,
+    /// Missing and failing goldens go to `updates`, if it is given.
+    std::vector<CaseResult> run(std::span<const TestCase* const> cases, GoldenChanges* updates = nullptr,
                                 const std::function<void()>& on_done = {});
 
     /// Draws the case again, which gives the same pixels. Safe to call from many threads.

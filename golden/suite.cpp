@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "pica200/golden/golden_folder.h"
 #include "pica200/golden/matrix.h"
 #include "pica200/scene/scene.h"
@@ -25,12 +27,12 @@ Path optional_path(const Json& entry, std::string_view key) {
 }
 
 /// Objects merge key by key. Null is kept, so that it can still remove something from a scene file.
-void overlay(Json& base, const Json& change) {
+void overlay(Json& base, const Json& change, bool exact = false) {
     if (!base.is_object() || !change.is_object()) {
         base = change;
         return;
     }
-    for (const Json::Member& member : change.members()) overlay(base[member.key], member.value);
+    for (const auto& [key, value] : change.members()) overlay(base.member(key, exact), value, has_exact_keys(key));
 }
 
 class SuiteReader {

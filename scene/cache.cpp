@@ -1,11 +1,11 @@
 #include "pica200/scene/cache.h"
 
-#include <oneapi/tbb/task_arena.h>
-
 #include <algorithm>
 #include <list>
 #include <mutex>
 #include <unordered_map>
+
+#include "pica200/base/workers.h"
 
 namespace pica200 {
 
@@ -72,8 +72,8 @@ AssetCache::Value AssetCache::get_erased(const CacheKey& key, const std::functio
     if (!entry->value) {
         CacheNotes notes;
         try {
-            // Isolated, or this thread could take up a task that waits for the very value that it is making.
-            Value value = tbb::this_task_arena::isolate([&] { return make(notes); });
+            Value value;
+            run_independently([&] { value = make(notes); });
             store_->fill(*entry, std::move(value), notes);
         } catch (...) {
             report(notes);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "pica200/base/shell.h"
 #include "pica200/scene/read/instances.h"
 #include "pica200/scene/scene.h"
 
@@ -94,7 +95,7 @@ void apply_option(Json& document, const Json::Member& option) {
                (option.value == Json(true) && document.find(option.key) == nullptr)) {
         document[option.key] = option.value;
     } else if (option.value != Json(true) || !document[option.key].is_object()) {
-        document[option.key].merge(option.value);
+        document[option.key].merge(option.value, has_exact_keys, has_exact_keys(option.key));
     }
 }
 
@@ -129,7 +130,7 @@ Json scene_document(const std::string& source, const Json& options) {
     if (is_scene_file(source)) {
         document = Json::load(source);
         if (is_preset_document(document))
-            document.fail("this is a preset, not a scene", fmt::format("pass it as --preset {}", source));
+            document.fail("this is a preset, not a scene", fmt::format("pass it as --preset {}", shell_path(source)));
         document.require_version();
     } else if (!source.empty()) {
         document["model"] = source;

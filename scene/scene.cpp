@@ -92,6 +92,10 @@ void Scene::add_extents(const Shot& shot) {
     }
 }
 
+std::vector<double> Scene::turning_points() const {
+    return timeline_ ? timeline_->turning_points() : std::vector<double>();
+}
+
 std::shared_ptr<const Shot> Scene::at(double seconds) const {
     if (!timeline_ || seconds == time_) return still_;
     std::vector<Path> files;

@@ -17,6 +17,10 @@ std::span<const std::string_view> scene_keys();
 /// Whether a source names a scene file rather than a model.
 bool is_scene_file(const std::string& source);
 
+/// Whether the keys inside this one are matched exactly when documents are merged. A model may have the materials
+/// "Body" and "body"; if it has only one, two spellings reach it in order, which comes to the same as merging them.
+inline bool has_exact_keys(std::string_view key) { return same_name(key, "materials"); }
+
 /// Changes one value of a "set". Settings for a map add to those that it has; anything else replaces the value.
 void merge_setting(Json& value, const Json& change);
 
@@ -59,6 +63,11 @@ public:
     /// "duration", else the end of the timeline or of the longest clip; 0 for a still.
     [[nodiscard]] double duration() const { return duration_; }
     [[nodiscard]] double frames_per_second() const { return frames_per_second_; }
+
+    [[nodiscard]] bool has_timeline() const { return timeline_ != nullptr; }
+    /// The times at which the timeline may have changed more than where things are: every such key, and half way
+    /// between each two.
+    [[nodiscard]] std::vector<double> turning_points() const;
 
     /// With the timeline applied.
     [[nodiscard]] std::shared_ptr<const Shot> at(double seconds) const;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pica200/assets/selection.h"
+#include "pica200/scene/notes.h"
 #include "pica200/scene/preset/look.h"
 
 namespace pica200 {
@@ -86,6 +87,7 @@ struct Shot {
     MapStorage maps;
     std::vector<Instance> instances;
     std::optional<Ground> ground;
+    std::vector<SceneNote> idle_values;  ///< those of the document that change nothing at this moment
 };
 
 /// Reads a scene document, leaving its timeline aside.

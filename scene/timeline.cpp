@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "pica200/scene/preset/values/formula.h"
 #include "pica200/scene/read/values.h"
+#include "pica200/scene/scene.h"
 
 namespace pica200 {
 namespace {
@@ -48,11 +50,15 @@ Json mixed(const Json& from, const Json& to, double share) {
     return result;
 }
 
+Json& member_on(Json& object, std::span<const std::string> path, std::size_t step) {
+    return object.member(path[step], step > 0 && has_exact_keys(path[step - 1]));
+}
+
 /// Makes what is missing on the way, so that errors there point at `place`.
 Json& parent_of(Json& document, std::span<const std::string> path, const Json& place) {
     Json* object = &document;
-    for (const std::string& step : path.first(path.size() - 1)) {
-        object = &(*object)[step];
+    for (std::size_t step = 0; step + 1 < path.size(); ++step) {
+        object = &member_on(*object, path, step);
         if (object->is_null() || *object == Json(true)) *object = Json::object().placed_at(place);
     }
     return *object;
@@ -126,6 +132,25 @@ std::string Timeline::Track::model() const {
     return path.size() > 2 && same_name(path[0], "models") ? lower_case(path[1]) : "";
 }
 
+bool Timeline::Track::only_moves() const {
+    constexpr std::array<std::string_view, 6> kMoving{"camera", "position",   "rotation",
+                                                      "scale",  "clip_start", "background"};
+    return find_name(kMoving, path[model().empty() ? 0 : 2]).has_value();
+}
+
+std::vector<double> Timeline::turning_points() const {
+    std::set<double> keyed;
+    for (const Track& track : tracks_)
+        for (const Key& key : track.keys)
+            if (!track.only_moves()) keyed.insert(key.time);
+    std::vector<double> times;
+    for (const double time : keyed) {
+        if (!times.empty()) times.push_back((times.back() + time) / 2);
+        times.push_back(time);
+    }
+    return times;
+}
+
 void Timeline::apply(Json& document, const Track& track, double seconds) {
     const auto next = std::ranges::upper_bound(track.keys, seconds, {}, &Key::time);
     const Key& key = next == track.keys.begin() ? *next : *std::prev(next);
@@ -135,7 +160,7 @@ void Timeline::apply(Json& document, const Track& track, double seconds) {
         const double share = (seconds - key.time) / (next->time - key.time);
         value = mixed(key.value, next->value, key.ease == Ease::Smooth ? share * share * (3 - 2 * share) : share);
     }
-    parent[track.path.back()] = std::move(value);
+    member_on(parent, track.path, track.path.size() - 1) = std::move(value);
     if (same_name(track.path.back(), "clip")) parent["clip_start"] = key.time;
 }
 

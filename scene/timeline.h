@@ -28,6 +28,8 @@ public:
     [[nodiscard]] Json at(double seconds) const;
     /// The time of the last key.
     [[nodiscard]] double end() const;
+    /// The keys of the tracks that do more than move things, and the moments half way between them, in order.
+    [[nodiscard]] std::vector<double> turning_points() const;
     /// Visits documents that between them hold every key, and some moments between the keys that turn a model. For the
     /// keys of a single model the document has that model alone, so that a crowd is not read again for each of them.
     void for_each_key(const std::function<void(const Json&)>& visit) const;
@@ -44,6 +46,8 @@ private:
 
         /// In lower case; empty unless the track lies within one of "models".
         [[nodiscard]] std::string model() const;
+        /// Whether all that lies between two of its keys can be drawn just as they can.
+        [[nodiscard]] bool only_moves() const;
     };
     using Tracks = std::vector<const Track*>;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "pica200/base/shell.h"
 #include "pica200/scene/shot.h"
 
 namespace pica200::studio {
@@ -81,14 +82,6 @@ bool add_key(Words& words, std::string key, const Json& value) {
         return key == "version" || key == "model" || key == "time";
     }
     return true;
-}
-
-std::string shell_word(const std::string& word) {
-    constexpr std::string_view kSafe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/";
-    if (!word.empty() && word.find_first_not_of(kSafe) == std::string::npos) return word;
-    std::string quoted = "'";
-    for (const char c : word) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
-    return quoted + '\'';
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 // The folders that the studio was opened on, which are all that a request can name.
 #pragma once
 
+#include <set>
+
 #include "pica200/base/files.h"
 #include "pica200/base/json.h"
 

@@ -1,5 +1,6 @@
 // The requests that write files.
 #include "pica200/base/error.h"
+#include "pica200/base/output/output_files.h"
 #include "pica200/base/png.h"
 #include "pica200/scene/read/values.h"
 #include "pica200/scene/render.h"
@@ -87,7 +88,7 @@ Answer Session::add_case(const Json& request) {
     folders_.require_writable(golden);
     OutputFiles outputs;
     outputs.add(golden, encode_png(render(scene, time, gpu_), PngEffort::Smallest), MissingFolder::Create);
-    outputs.add(file, text, MissingFolder::Create);
+    outputs.add(file, text, MissingFolder::Create, Replacing::AnyKind);
     outputs.commit();
     return {Json::object({{"golden", path_from(home_, golden)}})};
 }

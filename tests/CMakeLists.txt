@@ -29,8 +29,10 @@ foreach(folder IN LISTS PICA200_LIBRARIES PICA200_PROGRAMS)
 endforeach()
 
 if(TARGET test_cli)
-    add_dependencies(test_cli pica200)
-    target_compile_definitions(test_cli PRIVATE PICA200_PROGRAM="$<TARGET_FILE:pica200>")
+    add_library(poison MODULE poison/poison.cpp)
+    add_dependencies(test_cli pica200 poison)
+    target_compile_definitions(test_cli PRIVATE
+        PICA200_PROGRAM="$<TARGET_FILE:pica200>" PICA200_POISON="$<TARGET_FILE:poison>")
 endif()
 
 if(NOT PICA200_CHIP_ONLY)

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "pica200/base/files.h"
+#include "pica200/base/output/output_files.h"
 
 namespace pica200::cli {
 

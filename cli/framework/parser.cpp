@@ -61,7 +61,8 @@ void add_command(CLI::App& app, const Command::Help& help, const Options& option
 
 /// Where CLI11 would only list the words that it did not expect, this names the nearest known one.
 void refuse_extras(const CLI::App& app, const std::string& usage) {
-    const std::vector<std::string> extras = app.remaining();
+    std::vector<std::string> extras = app.remaining();
+    std::erase(extras, "--");  // it only ends the options
     if (extras.empty()) return;
     const std::string word = extras.front().substr(0, extras.front().find('='));
     const bool is_option = word.starts_with('-');
@@ -76,6 +77,16 @@ void refuse_extras(const CLI::App& app, const std::string& usage) {
     }
     throw Error({.cause = fmt::format("unknown {} \"{}\"", is_option ? "option" : "command", word),
                  .remedy = list_choices(std::vector<std::string_view>(known.begin(), known.end()), word)});
+}
+
+void note_overruled_values(const CLI::App& command) {
+    for (const CLI::Option* option : command.get_options()) {
+        const CLI::results_t& values = option->results();
+        if (option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeLast && values.size() > 1 &&
+            values.front() != values.back())
+            print_note(
+                fmt::format("note: {} is given more than once; only {} counts", option->get_name(), values.back()));
+    }
 }
 
 Exit run_in_arena(Command& command, u32 threads) {
@@ -115,6 +126,7 @@ Exit parse_and_run(const Commands& commands, std::span<const char* const> argume
         const CLI::App& command = *app.get_subcommand(static_cast<int>(i));
         if (!command.parsed()) continue;
         refuse_extras(command, usage());
+        note_overruled_values(command);
         return run_in_arena(*commands[i], options[i].thread_count());
     }
     print_note(app.help());

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <future>
 
 #include "pica200/base/error.h"
 
@@ -36,6 +37,18 @@ std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+void show_activity(const std::string& label, const std::function<void()>& work) {
+    if (isatty(STDERR_FILENO) == 0) return work();
+    std::future<void> clock;
+    std::promise<void> working;  // its end stops the clock, also if the work throws
+    clock = std::async(std::launch::async, [&label, end = working.get_future()] {
+        for (int seconds = 1; end.wait_for(std::chrono::seconds(1)) == std::future_status::timeout; ++seconds)
+            std::fputs(fmt::format("{}: {} s\r", label, seconds).c_str(), stderr);
+        std::fputs("\x1B[K", stderr);
+    });
+    work();
+}
+
 ProgressBar::ProgressBar(std::string label, std::size_t total)
     : label_(std::move(label)), total_(std::max<std::size_t>(total, 1)), is_terminal_(isatty(STDERR_FILENO) != 0) {}
 
@@ -43,18 +56,18 @@ ProgressBar::~ProgressBar() {
     if (is_visible_) std::fputs("\r\x1B[K", stderr);
 }
 
-void ProgressBar::advance() {
+void ProgressBar::show(std::size_t done) {
     constexpr std::size_t kWidth = 30;
     constexpr std::chrono::milliseconds kInterval{100};
     if (!is_terminal_) return;
     const std::scoped_lock lock(mutex_);
-    done_ = std::min(done_ + 1, total_);
+    done = std::min(done, total_);
     const auto now = std::chrono::steady_clock::now();
     if (now - last_drawn_ < kInterval) return;
     last_drawn_ = now;
     is_visible_ = true;
-    const std::string bar(kWidth * done_ / total_, '#');
-    std::fputs(fmt::format("\r{} [{:<{}}] {}/{}", label_, bar, kWidth, done_, total_).c_str(), stderr);
+    const std::string bar(kWidth * done / total_, '#');
+    std::fputs(fmt::format("\r{} [{:<{}}] {}/{}", label_, bar, kWidth, done, total_).c_str(), stderr);
 }
 
 }  // namespace pica200::cli

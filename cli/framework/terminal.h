@@ -1,7 +1,9 @@
 // Results go to standard output and everything else to standard error, so that results can be piped.
 #pragma once
 
+#include <atomic>
 #include <chrono>
+#include <functional>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -18,6 +20,9 @@ void finish_output();
 /// "1 case", "2 cases"
 std::string counted(std::size_t count, std::string_view noun);
 
+/// Runs work that cannot count its steps. On a terminal, the seconds that it has taken show from the first on.
+void show_activity(const std::string& label, const std::function<void()>& work);
+
 /// Shown only on a terminal, and only once the work has taken a noticeable time. Any thread may advance it.
 class ProgressBar {
 public:
@@ -26,13 +31,14 @@ public:
     ProgressBar& operator=(const ProgressBar&) = delete;
     ~ProgressBar();
 
-    void advance();
+    void advance() { show(++done_); }
+    void show(std::size_t done);
 
 private:
     std::mutex mutex_;
     std::string label_;
     std::size_t total_;
-    std::size_t done_ = 0;
+    std::atomic<std::size_t> done_ = 0;
     bool is_visible_ = false;
     bool is_terminal_;
     std::chrono::steady_clock::time_point last_drawn_ = std::chrono::steady_clock::now();

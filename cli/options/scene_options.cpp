@@ -4,6 +4,7 @@
 
 #include "pica200/assets/load.h"
 #include "pica200/base/error.h"
+#include "pica200/cli/framework/terminal.h"
 #include "pica200/scene/preset/preset.h"
 
 namespace pica200::cli {
@@ -16,9 +17,16 @@ std::optional<double> number_in(std::string_view text) {
     return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
+/// Such as "[a].png".
+bool ends_like_a_file(const std::string& text) {
+    const std::string ending = lower_extension(text);
+    return ending.size() > 1 && ending[1] >= 'a' &&
+           ending.find_first_not_of(".abcdefghijklmnopqrstuvwxyz0123456789") == std::string::npos;
+}
+
 /// A number, numbers with commas between them, true or false, or JSON in brackets. Anything else is text.
 Json typed_value(const std::string& text, const std::string& option) {
-    if (text.starts_with('{') || text.starts_with('[')) return Json::parse(text, option);
+    if ((text.starts_with('{') || text.starts_with('[')) && !ends_like_a_file(text)) return Json::parse(text, option);
     if (same_name(text, "true") || same_name(text, "false")) return same_name(text, "true");
     Json::Array numbers;
     for (const std::string_view piece : split_at(text, ',')) {
@@ -34,6 +42,11 @@ Json typed_value(const std::string& text, const std::string& option) {
 void declare_source(Options& options, std::string& source) {
     options.text("MODEL", "", "A model file, a scene (.json), or mascot (the default), sphere, cube or knot", source)
         .suggest(kBuiltInModels);
+}
+
+void print_notes_on(const Scene& scene, bool is_animated) {
+    for (const SceneNote& note : notes_on(scene, is_animated || scene.time() != 0))
+        print_note("note: " + to_string(note));
 }
 
 Json& SceneOptions::at(std::string_view path) {
@@ -76,7 +89,7 @@ void SceneOptions::take_setting(const std::string& assignment) {
         value = Json::object({{key.substr(dot + 1), value}});
         key.resize(dot);
     }
-    Json& owner = colon == std::string::npos ? json_ : json_["materials"][sides[0].substr(0, colon)];
+    Json& owner = colon == std::string::npos ? json_ : json_["materials"].member(sides[0].substr(0, colon), true);
     if (owner.is_null()) owner = Json::object().placed_at_option(option);
     merge_setting(owner["set"][key], value.placed_at_option(option));
 }

@@ -9,6 +9,9 @@ namespace pica200::cli {
 /// The argument that names what to draw.
 void declare_source(Options& options, std::string& source);
 
+/// Tells the user what the import guessed, and which options and keys have no effect.
+void print_notes_on(const Scene& scene, bool is_animated = false);
+
 /// Each option sets a key of the scene format, so the scene's reader checks its value and names the option in errors.
 class SceneOptions {
 public:

@@ -6,19 +6,14 @@
 #include "pica200/base/png.h"
 #include "pica200/cli/framework/terminal.h"
 #include "pica200/cli/options/chip_options.h"
+#include "pica200/cli/options/numbered_files.h"
+#include "pica200/cli/options/scene_options.h"
 
 namespace pica200::cli {
 namespace {
 
 constexpr u32 kLastFrameNumber = 1'000'000;
 constexpr u32 kUsualSheetFrames = 12;
-
-Path numbered(const Path& pattern, u32 frame) {
-    std::string name = pattern.filename().string();
-    const std::size_t start = name.find('#');
-    const std::size_t digits = std::min(name.find_first_not_of('#', start), name.size()) - start;
-    return pattern.parent_path() / name.replace(start, digits, fmt::format("{:0{}}", frame, digits));
-}
 
 }  // namespace
 
@@ -43,9 +38,26 @@ void SequenceOptions::take_frames(const std::string& text) {
     first_ = first;
 }
 
+void SequenceOptions::note_idle_options(const Json& scene_options) const {
+    const auto is_given = [&](std::string_view key) {
+        return scene_options.is_object() && scene_options.find(key) != nullptr;
+    };
+    if (columns_ != 0 && !has_sheet()) print_note("note: --columns has no effect without --sheet");
+    for (const std::string_view key : {"fps", "duration"}) {
+        if (is_given(key) && !is_wanted())
+            print_note(fmt::format("note: --{} has no effect on a single picture; add --animate", key));
+    }
+    if (is_given("duration") && first_ && !turns_) print_note("note: --duration has no effect on --frames FIRST-LAST");
+}
+
 FrameRange SequenceOptions::range_of(const Scene& scene, bool only_sheet) const {
     if (first_ && count_) return {scene.time(), scene.frames_per_second(), *first_, *count_};
-    return whole_range(scene, !count_ && only_sheet && !animates_ ? kUsualSheetFrames : count_);
+    const FrameRange range = whole_range(scene, !count_ && only_sheet && !animates_ ? kUsualSheetFrames : count_);
+    const Json* rate = scene.document().find("fps");
+    if (rate != nullptr && rate->file() == "--fps" && range.frames_per_second != scene.frames_per_second())
+        print_note(
+            fmt::format("note: --fps has no effect on {} in even steps; use --animate", counted(range.count, "frame")));
+    return range;
 }
 
 std::vector<Diagnostic> SequenceOptions::render_into(OutputFiles& outputs, const Path& output, const Scene& still,
@@ -53,22 +65,17 @@ std::vector<Diagnostic> SequenceOptions::render_into(OutputFiles& outputs, const
     require_png_name(sheet_);
     const Scene scene = turns_ ? Scene(with_turntable(still), still.shared_cache()) : still;
     const FrameRange range = range_of(scene, output.empty());
-    const bool is_numbered = output.filename().string().find('#') != std::string::npos;
+    print_notes_on(scene, true);
     std::optional<ContactSheet> sheet;
     if (has_sheet()) sheet.emplace(scene.at(scene.time())->canvas, range.count, columns_);
-    std::vector<PngFrame> animation(output.empty() || is_numbered ? 0 : range.count);
+    std::vector<PngFrame> animation(output.empty() || is_numbered(output) ? 0 : range.count);
 
     ProgressBar progress("Rendering", range.count);
-    std::mutex outputs_mutex;
     std::vector<Diagnostic> diagnostics =
         render_frames(scene, range, gpu, replay, [&](u32 frame, const Image& picture) {
             if (sheet) sheet->place(frame - range.first, picture);
             if (!animation.empty()) animation[frame - range.first] = compress_png_frame(picture);
-            if (is_numbered) {
-                const Bytes file = encode_png(picture);
-                const std::scoped_lock lock(outputs_mutex);
-                outputs.add(numbered(output, frame), file, MissingFolder::Create);
-            }
+            if (is_numbered(output)) outputs.add(numbered(output, frame), encode_png(picture), MissingFolder::Create);
             progress.advance();
         });
     if (sheet) outputs.add(sheet_, encode_png(sheet->image()));

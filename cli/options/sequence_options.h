@@ -13,6 +13,9 @@ public:
     [[nodiscard]] bool has_sheet() const { return !sheet_.empty(); }
     [[nodiscard]] bool is_wanted() const { return animates_ || turns_ || count_ || has_sheet(); }
 
+    /// Of its own options, and of --fps and --duration.
+    void note_idle_options(const Json& scene_options) const;
+
     /// `output` may be empty. With a run of # in its name it stands for numbered files, and else for an animated PNG.
     std::vector<Diagnostic> render_into(OutputFiles& outputs, const Path& output, const Scene& still,
                                         const GpuOptions& gpu, const ReplayOptions& replay) const;

@@ -2,15 +2,16 @@
 
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "pica200/assets/describe.h"
 #include "pica200/assets/texture/prepare.h"
 #include "pica200/base/error.h"
 #include "pica200/base/png.h"
+#include "pica200/base/workers.h"
 #include "pica200/pica/trace/citrace.h"
 #include "pica200/pica/trace/picture.h"
 #include "pica200/scene/check/model_checks.h"
@@ -33,9 +34,11 @@ public:
 
     AssetReport check(const std::shared_ptr<AssetCache>& cache) {
         try {
-            report_.kind == AssetKind::Trace ? replay(read_citrace(report_.name)) : check_scene(open(cache));
+            report_.kind == AssetKind::Trace ? replay(read_citrace(report_.name), true) : check_scene(open(cache));
         } catch (const Error& error) {
             add_error(error.problem());
+        } catch (const std::exception& error) {
+            add_error({.cause = error.what()});
         }
         for (Finding& finding : report_.findings)
             if (options_.strict) finding.grade = Grade::Fail;
@@ -52,61 +55,143 @@ private:
         return Scene::open(report_.name, keys, cache);
     }
 
-    void add_error(Problem problem) {
-        const auto is_reported = [&](const Finding& finding) { return finding.message.ends_with(problem.cause); };
-        if (std::ranges::any_of(report_.findings, is_reported)) return;
+    [[nodiscard]] Finding finding_of(Problem problem, Grade grade, std::string rule) const {
         if (problem.file == report_.name) problem.file.clear();
         const std::string remedy = std::exchange(problem.remedy, {});
-        report_.findings.push_back({Grade::Fail, FindingCategory::File, "unreadable", Error(problem).what(), remedy});
+        return {grade, FindingCategory::File, std::move(rule), Error(problem).what(), remedy};
     }
 
-    void check_models(const Shot& shot) {
-        std::set<std::string> said;
-        for (const Instance& instance : shot.instances) {
-            const Model& model = *instance.model;
-            report_.triangles = report_.triangles.value_or(0) + shown_triangles(model, instance.appearance);
-            report_.bones = report_.bones.value_or(0) + bone_count(model);
-            for (Finding& finding : check_model(model, instance.appearance, options_.budget)) {
-                if (report_.kind == AssetKind::Scene)
-                    finding.message = Path(model.name).filename().string() + ": " + finding.message;
-                if (said.insert(finding.message).second) report_.findings.push_back(std::move(finding));
+    void add_error(const Problem& problem, const std::string& moment = "") {
+        const auto is_reported = [&](const Finding& finding) { return finding.message.ends_with(problem.cause); };
+        if (std::ranges::any_of(report_.findings, is_reported)) return;
+        report_.findings.push_back(finding_of(problem, Grade::Fail, "unreadable"));
+        report_.findings.back().message.insert(0, moment);
+    }
+
+    /// A fault that lasts through a scene is one finding.
+    void add(Finding finding) {
+        if (said_.insert(finding.rule + finding.message).second) report_.findings.push_back(std::move(finding));
+    }
+
+    /// A model is checked with all its maps, whatever the preset; a scene or a preset only with what it draws.
+    [[nodiscard]] std::vector<DrawnMaterial> materials_of(const Instance& instance) const {
+        std::vector<DrawnMaterial> materials;
+        for (std::size_t i = 0; i < instance.looks.size(); ++i) {
+            DrawnMaterial& material = materials.emplace_back(as_delivered(instance.appearance.materials[i]));
+            if (report_.kind != AssetKind::Model) material.maps.clear();
+            std::ranges::copy(drawn_maps(instance.looks[i]), std::back_inserter(material.maps));
+        }
+        return materials;
+    }
+
+    void check_instance(const Instance& instance, bool with_geometry) {
+        const Model& model = *instance.model;
+        const std::vector<DrawnMaterial> materials = materials_of(instance);
+        auto key = CacheKey("instance").add(&model);
+        std::set<u32> shown;
+        for (std::size_t part = 0; part < model.parts.size(); ++part) {
+            if (!instance.appearance.visible[part]) continue;
+            key.add(part);
+            for (const Mesh& mesh : model.parts[part].meshes) shown.insert(mesh.material);
+        }
+        for (const u32 material : shown) {
+            for (const DrawnMap& map : materials[material].maps) {
+                key.add(material, map.value->map.uv_set, map.coordinates, map.is_normal_map);
+                if (!checked_maps_.emplace(map.value->map.image, map.value->t3x).second) continue;
+                for (Finding& finding : check_map(map, options_.budget)) add(std::move(finding));
             }
+        }
+        if (!with_geometry || !checked_models_.emplace(key.bytes(), instance.model).second) return;
+        const std::string prefix = report_.kind == AssetKind::Scene ? Path(model.name).filename().string() + ": " : "";
+        for (Finding& finding : check_model(model, instance.appearance, materials, options_.budget)) {
+            finding.message.insert(0, prefix);
+            add(std::move(finding));
+        }
+        for (const auto& [rule, cause, remedy] : model.notes.remarks)
+            add({Grade::Warn, FindingCategory::File, rule, prefix + cause, remedy});
+    }
+
+    void check_instances(const Shot& shot, bool gives_figures) {
+        const bool has_models = report_.kind != AssetKind::Preset;
+        for (const Instance& instance : shot.instances) {
+            check_instance(instance, has_models);
+            if (!has_models || !gives_figures) continue;
+            report_.triangles = report_.triangles.value_or(0) + shown_triangles(*instance.model, instance.appearance);
+            report_.bones = report_.bones.value_or(0) + bone_count(*instance.model);
+        }
+        if (shot.ground) check_instance(shot.ground->instance, false);
+    }
+
+    /// The figures and the thumbnail are those of the scene's own time, but for VRAM, which is the most at any.
+    void check_moment(const Scene& scene, double seconds) {
+        const bool gives_figures = seconds == scene.time();
+        CompiledFrame frame;
+        std::exception_ptr refusal;
+        try {
+            // First, so that the maps' sizes are known without decoding them a second time.
+            frame = compile_frame(scene, seconds);
+        } catch (const Error&) {
+            refusal = std::current_exception();
+        }
+        check_instances(*scene.at(seconds), gives_figures);
+        if (refusal) std::rethrow_exception(refusal);
+        const std::size_t kibibytes = (frame.memory.targets + frame.memory.textures + 1023) / 1024;
+        report_.vram_kib = std::max(report_.vram_kib.value_or(0), kibibytes);
+        targets_spill_ = targets_spill_ || frame.memory.targets_outside_vram;
+        replay(frame.trace, gives_figures);
+    }
+
+    void check_memory() {
+        if (const std::optional<std::size_t> kibibytes = report_.vram_kib) {
+            options_.budget.vram_kib.judge(*kibibytes, fmt::format("targets and textures take {} KiB", *kibibytes),
+                                           {.category = FindingCategory::Console,
+                                            .rule = "vram",
+                                            .remedy = "use smaller or compressed maps, or a smaller picture"},
+                                           report_.findings);
+        }
+        if (targets_spill_) {
+            add({Grade::Fail, FindingCategory::Console, "targets", "a console has no room for its targets",
+                 "use a smaller picture, or no anti-aliasing"});
         }
     }
 
     void check_scene(const Scene& scene) {
-        if (report_.kind != AssetKind::Preset) check_models(*scene.at(scene.time()));
-        const CompiledFrame frame = compile_frame(scene, scene.time());
-        const std::size_t kibibytes = (frame.memory.targets + frame.memory.textures + 1023) / 1024;
-        report_.vram_kib = kibibytes;
-        options_.budget.vram_kib.judge(kibibytes, fmt::format("targets and textures take {} KiB", kibibytes),
-                                       {.category = FindingCategory::Console,
-                                        .rule = "vram",
-                                        .remedy = "use smaller or compressed maps, or a smaller picture"},
-                                       report_.findings);
-        if (frame.memory.targets_outside_vram) {
-            report_.findings.push_back({Grade::Fail, FindingCategory::Console, "targets",
-                                        "a console has no room for its targets",
-                                        "use a smaller picture, or no anti-aliasing"});
+        std::vector<double> times = scene.turning_points();
+        std::erase(times, scene.time());
+        times.insert(times.begin(), scene.time());
+        for (const double seconds : times) {
+            try {
+                check_moment(scene, seconds);
+            } catch (const Error& error) {
+                add_error(error.problem(), seconds == scene.time() ? "" : fmt::format("at {:g} seconds: ", seconds));
+                break;
+            }
         }
-        replay(frame.trace);
+        check_memory();
+        for (const SceneNote& note : notes_on(scene, scene.time() != 0))
+            if (note.rule == kNoEffectRule) add(finding_of(note.problem, Grade::Warn, note.rule));
     }
 
-    void replay(const Trace& trace) {
-        Gpu gpu;
-        gpu.replay(trace);
-        report_.counters = gpu.counters();
-        for (const Diagnostic& diagnostic : gpu.diagnostics()) {
-            report_.findings.push_back({diagnostic.severity == Severity::Hang ? Grade::Fail : Grade::Warn,
-                                        FindingCategory::Console, std::string(diagnostic.rule),
-                                        diagnostic.place + ": " + diagnostic.cause, diagnostic.remedy});
+    void replay(const Trace& trace, bool gives_figures) {
+        gpu_.replay(trace);
+        for (const Diagnostic& diagnostic : gpu_.diagnostics()) {
+            if (!said_.insert(std::string(diagnostic.rule) + diagnostic.cause).second) continue;
+            add({diagnostic.severity == Severity::Hang ? Grade::Fail : Grade::Warn, FindingCategory::Console,
+                 std::string(diagnostic.rule), diagnostic.place + ": " + diagnostic.cause, diagnostic.remedy});
         }
-        if (options_.thumbnails && has_picture(gpu, trace.annotations))
-            report_.thumbnail = thumbnail_of(read_picture(gpu, trace.annotations));
+        if (!gives_figures) return;
+        report_.counters = gpu_.counters();
+        if (options_.thumbnails && has_picture(gpu_, trace.annotations))
+            report_.thumbnail = thumbnail_of(read_picture(gpu_, trace.annotations));
     }
 
     const CheckOptions& options_;
     AssetReport report_;
+    Gpu gpu_;
+    std::set<std::string> said_;
+    std::set<std::pair<SharedImage, std::shared_ptr<const Bytes>>> checked_maps_;
+    std::map<std::string, std::shared_ptr<const Model>> checked_models_;  ///< held, since a key has the address
+    bool targets_spill_ = false;
 };
 
 }  // namespace
@@ -118,8 +203,7 @@ std::vector<AssetReport> check_assets(std::span<const AssetName> assets, const C
     if (!options.preset.empty()) (void)Scene::open("cube", Json::object({{"preset", options.preset}}), cache);
     std::vector<AssetReport> reports(assets.size());
     tbb::parallel_for(std::size_t{0}, assets.size(), [&](std::size_t i) {
-        // Isolated, so that a thread holds one asset in memory at a time.
-        tbb::this_task_arena::isolate([&] { reports[i] = AssetChecker(assets[i], options).check(cache); });
+        run_independently([&] { reports[i] = AssetChecker(assets[i], options).check(cache); });
         if (on_done) on_done();
     });
     return reports;

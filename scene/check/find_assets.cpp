@@ -12,6 +12,14 @@
 namespace pica200 {
 namespace {
 
+/// Version 1 and other keys, which are all a scene's or misspellings of them.
+bool seems_a_scene(const Json& document) {
+    const Json* version = document.find("version");
+    const auto fits = [](const Json::Member& member) { return nearest_name(scene_keys(), member.key).has_value(); };
+    return version != nullptr && *version == Json(1) && document.members().size() > 1 &&
+           std::ranges::all_of(document.members(), fits);
+}
+
 /// A file that cannot be parsed counts as a scene, so that its fault is reported.
 std::optional<AssetKind> kind_of_document(const Path& file) {
     try {
@@ -20,7 +28,8 @@ std::optional<AssetKind> kind_of_document(const Path& file) {
         if (is_preset_document(document)) return AssetKind::Preset;
         const auto has = [&](std::string_view key) { return document.find(key) != nullptr; };
         constexpr std::array<std::string_view, 5> kSceneSigns{"model", "models", "preset", "camera", "timeline"};
-        return std::ranges::any_of(kSceneSigns, has) ? std::optional(AssetKind::Scene) : std::nullopt;
+        return std::ranges::any_of(kSceneSigns, has) || seems_a_scene(document) ? std::optional(AssetKind::Scene)
+                                                                                : std::nullopt;
     } catch (const Error&) {
         return AssetKind::Scene;
     }
@@ -39,7 +48,7 @@ void require_few_assets(std::size_t count, const std::string& path) {
                  .remedy = "check one folder at a time"});
 }
 
-std::vector<AssetName> assets_below(const std::string& folder) {
+std::vector<AssetName> assets_below(const std::string& folder, std::vector<Path>& passed_over) {
     namespace fs = std::filesystem;
     std::vector<AssetName> assets;
     try {
@@ -47,8 +56,10 @@ std::vector<AssetName> assets_below(const std::string& folder) {
             if (entry->path().filename().string().starts_with('.')) {
                 entry.disable_recursion_pending();
             } else if (entry->is_regular_file() || !entry->exists()) {  // a broken link is a missing file
-                if (const auto kind = kind_of_file(entry->path()))
-                    assets.push_back({entry->path().lexically_normal().string(), *kind});
+                const Path file = entry->path().lexically_normal();
+                const std::optional<AssetKind> kind = kind_of_file(file);
+                if (kind) assets.push_back({file.string(), *kind});
+                if (!kind && is_scene_file(file.string())) passed_over.push_back(file);
                 require_few_assets(assets.size(), folder);
             }
         }
@@ -60,10 +71,10 @@ std::vector<AssetName> assets_below(const std::string& folder) {
     return assets;
 }
 
-std::vector<AssetName> assets_at(const std::string& path) {
+std::vector<AssetName> assets_at(const std::string& path, std::vector<Path>& passed_over) {
     std::error_code failure;
     const std::filesystem::file_status status = std::filesystem::status(path, failure);
-    if (std::filesystem::is_directory(status)) return assets_below(path);
+    if (std::filesystem::is_directory(status)) return assets_below(path, passed_over);
     if (failure) {
         const std::vector<std::string> presets = built_in_presets();
         if (is_built_in_model(path)) return {{path, AssetKind::Model}};
@@ -78,16 +89,18 @@ std::vector<AssetName> assets_at(const std::string& path) {
 
 }  // namespace
 
-std::vector<AssetName> find_assets(std::span<const std::string> paths) {
+FoundAssets find_assets(std::span<const std::string> paths) {
+    std::vector<Path> passed_over;
     std::vector<AssetName> assets;
     std::set<Path> seen;
     for (const std::string& path : paths) {
-        for (AssetName& asset : assets_at(path))
+        for (AssetName& asset : assets_at(path, passed_over))
             if (seen.insert(std::filesystem::absolute(asset.name).lexically_normal()).second)
                 assets.push_back(std::move(asset));
         require_few_assets(assets.size(), path);
     }
-    return assets;
+    std::ranges::sort(passed_over);
+    return {assets, passed_over};
 }
 
 }  // namespace pica200

@@ -5,12 +5,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <set>
 
 #include "pica200/assets/describe.h"
 #include "pica200/assets/mesh/geometry.h"
 #include "pica200/assets/texture/prepare.h"
 #include "pica200/base/error.h"
+#include "pica200/pica/language/t3x.h"
+#include "pica200/scene/check/winding.h"
 
 namespace pica200 {
 namespace {
@@ -32,11 +33,11 @@ bool is_degenerate(const Mesh& mesh, const Triangle& triangle) {
     return glm::length(area_normal(mesh.positions, triangle)) <= 1e-5F * longest * longest;
 }
 
-std::size_t degenerate_triangles(const Mesh& mesh, const Material& /*material*/) {
+std::size_t degenerate_triangles(const Mesh& mesh, const DrawnMaterial& /*material*/) {
     return count_triangles(mesh, [&](const Triangle& triangle) { return is_degenerate(mesh, triangle); });
 }
 
-std::size_t backward_triangles(const Mesh& mesh, const Material& material) {
+std::size_t backward_triangles(const Mesh& mesh, const DrawnMaterial& material) {
     if (material.double_sided) return 0;
     return count_triangles(mesh, [&](const Triangle& triangle) {
         const glm::vec3 front = unit_or(area_normal(mesh.positions, triangle), {});
@@ -45,31 +46,40 @@ std::size_t backward_triangles(const Mesh& mesh, const Material& material) {
     });
 }
 
-std::size_t unmapped_triangles(const Mesh& mesh, const Material& material) {
-    const bool lacks =
-        std::ranges::any_of(material.maps, [&](const Map& map) { return map && mesh.uvs[map.uv_set].empty(); });
-    return lacks ? mesh.triangles.size() : 0;
+/// The most that one of the material's UV maps gives.
+template <class Count>
+std::size_t worst_of_maps(const Mesh& mesh, const DrawnMaterial& material, const Count& count) {
+    std::size_t worst = 0;
+    for (const DrawnMap& drawn : material.maps)
+        if (drawn.coordinates == Coordinates::Uv)
+            worst = std::max(worst, count(drawn, mesh.uvs[drawn.value->map.uv_set]));
+    return worst;
 }
 
-/// Palettes collapse UVs on purpose, but a normal map then has no direction.
-std::size_t collapsed_uv_triangles(const Mesh& mesh, const Material& material) {
-    const Map& map = material.map(MapRole::Normal);
-    const std::vector<glm::vec2>& uvs = mesh.uvs[map.uv_set];
-    if (!map || uvs.empty()) return 0;
-    return count_triangles(mesh, [&](const Triangle& t) {
-        return cross2(uvs[t[1]] - uvs[t[0]], uvs[t[2]] - uvs[t[0]]) == 0 && !is_degenerate(mesh, t);
+std::size_t unmapped_triangles(const Mesh& mesh, const DrawnMaterial& material) {
+    return worst_of_maps(mesh, material, [&](const DrawnMap& /*drawn*/, const std::vector<glm::vec2>& uvs) {
+        return uvs.empty() ? mesh.triangles.size() : 0;
     });
 }
 
-std::size_t distant_uv_triangles(const Mesh& mesh, const Material& material) {
-    return count_triangles(mesh, [&](const Triangle& triangle) {
-        for (const Map& map : material.maps) {
-            for (std::size_t i = 0; i < 3 && map && !mesh.uvs[map.uv_set].empty(); ++i) {
-                const glm::vec2 uv = glm::abs(map.transform * glm::vec3(mesh.uvs[map.uv_set][triangle[i]], 1));
-                if (std::max(uv.x, uv.y) > kFarthestUv) return true;
-            }
-        }
-        return false;
+/// Palettes collapse UVs on purpose, but a normal map then has no direction.
+std::size_t collapsed_uv_triangles(const Mesh& mesh, const DrawnMaterial& material) {
+    return worst_of_maps(mesh, material, [&](const DrawnMap& drawn, const std::vector<glm::vec2>& uvs) {
+        return !drawn.is_normal_map || uvs.empty() ? 0 : count_triangles(mesh, [&](const Triangle& t) {
+            return cross2(uvs[t[1]] - uvs[t[0]], uvs[t[2]] - uvs[t[0]]) == 0 && !is_degenerate(mesh, t);
+        });
+    });
+}
+
+std::size_t distant_uv_triangles(const Mesh& mesh, const DrawnMaterial& material) {
+    return worst_of_maps(mesh, material, [&](const DrawnMap& drawn, const std::vector<glm::vec2>& uvs) {
+        const auto is_distant = [&](u32 vertex) {
+            const glm::vec2 uv = glm::abs(drawn.value->map.transform * glm::vec3(uvs[vertex], 1));
+            return std::max(uv.x, uv.y) > kFarthestUv;
+        };
+        return uvs.empty()
+                   ? 0
+                   : count_triangles(mesh, [&](const Triangle& t) { return std::ranges::any_of(t, is_distant); });
     });
 }
 
@@ -83,8 +93,9 @@ struct CountedRule {
 };
 
 struct MeshRule {
-    std::size_t (*count)(const Mesh&, const Material&);
+    std::size_t (*count)(const Mesh&, const DrawnMaterial&);
     CountedRule rule;
+    std::size_t (*count_in_part)(const Part&) = nullptr;  ///< another way to find the same fault
 };
 
 constexpr std::array<MeshRule, 5> kMeshRules{{
@@ -92,8 +103,9 @@ constexpr std::array<MeshRule, 5> kMeshRules{{
      {Grade::Warn, Category::Geometry, "degenerate-triangles", "triangles without area",
       "merge by distance, or dissolve them"}},
     {backward_triangles,
-     {Grade::Warn, Category::Geometry, "flipped-triangles", "triangles that face against their normals",
-      "recalculate the normals outwards"}},
+     {Grade::Warn, Category::Geometry, "flipped-triangles", "triangles that face against their normals or neighbours",
+      "recalculate the normals outwards"},
+     miswound_triangles},
     {unmapped_triangles,
      {Grade::Fail, Category::Uvs, "missing-uvs", "triangles with a map but no UVs for it",
       "unwrap them, and export the UVs"}},
@@ -135,8 +147,9 @@ constexpr std::array<NoteRule, 7> kNoteRules{{
 
 class ModelChecker {
 public:
-    ModelChecker(const Model& model, const Appearance& appearance, const Budget& budget)
-        : model_(model), appearance_(appearance), budget_(budget) {}
+    ModelChecker(const Model& model, const Appearance& appearance, std::span<const DrawnMaterial> materials,
+                 const Budget& budget)
+        : model_(model), appearance_(appearance), materials_(materials), budget_(budget) {}
 
     std::vector<Finding> check() {
         check_budgets();
@@ -145,10 +158,6 @@ public:
         for (const std::string& name : model_.notes.missing_textures)
             findings_.push_back(
                 {Grade::Fail, Category::Maps, "missing-map", name + " is missing", "deliver it beside the model"});
-        std::set<std::string> seen;
-        for (const Material& material : appearance_.materials)
-            for (const Map& map : material.maps)
-                if (map && seen.insert(map.image->name()).second) check_image(*map.image);
         return std::move(findings_);
     }
 
@@ -176,10 +185,11 @@ private:
         std::vector<std::string> parts;
         for (std::size_t i = 0; i < model_.parts.size(); ++i) {
             if (!appearance_.visible[i]) continue;
-            const std::size_t before = total;
-            for (const Mesh& mesh : model_.parts[i].meshes)
-                total += rule.count(mesh, appearance_.materials[mesh.material]);
-            if (total > before) parts.push_back(model_.parts[i].name);
+            std::size_t count = 0;
+            for (const Mesh& mesh : model_.parts[i].meshes) count += rule.count(mesh, materials_[mesh.material]);
+            if (rule.count_in_part != nullptr) count = std::max(count, rule.count_in_part(model_.parts[i]));
+            total += count;
+            if (count > 0) parts.push_back(model_.parts[i].name);
         }
         if (parts.size() > kPartsNamed) {
             parts[kPartsNamed - 1] = fmt::format("and {} more parts", parts.size() - kPartsNamed + 1);
@@ -188,30 +198,22 @@ private:
         add_counted(rule.rule, total, fmt::format(", in {}", fmt::join(parts, ", ")));
     }
 
-    void check_image(const LazyImage& source) {
-        try {
-            const auto width = static_cast<u32>(source.size().width);
-            const auto height = static_cast<u32>(source.size().height);
-            const std::string subject = fmt::format("{} is {}x{}", source.name(), width, height);
-            budget_.map_side.judge(std::max(width, height), subject,
-                                   {.category = Category::Maps, .rule = "map-size", .remedy = "scale it down"},
-                                   findings_);
-            if (std::has_single_bit(width) && std::has_single_bit(height) &&
-                std::min(width, height) >= kSmallestTextureSide)
-                return;
-            findings_.push_back({Grade::Warn, Category::Maps, "map-shape", subject + ", so it has to be resampled",
-                                 "make each side a power of two from 8 to 1024"});
-        } catch (const Error& error) {
-            findings_.push_back({Grade::Fail, Category::Maps, "unreadable-map",
-                                 source.name() + ": " + error.problem().cause, error.problem().remedy});
-        }
-    }
-
     const Model& model_;
     const Appearance& appearance_;
+    std::span<const DrawnMaterial> materials_;
     const Budget& budget_;
     std::vector<Finding> findings_;
 };
+
+/// Decodes it, which finds a file that is damaged past its header too.
+glm::uvec2 size_of_map(const MapValue& value) {
+    if (value.t3x) {
+        const T3xTexture texture = decode_t3x(*value.t3x, value.t3x_name);
+        return {texture.width, texture.height};
+    }
+    const ImageSize size = value.map.image->size();
+    return {size.width, size.height};
+}
 
 }  // namespace
 
@@ -222,8 +224,40 @@ std::size_t shown_triangles(const Model& model, const Appearance& appearance) {
     return count;
 }
 
-std::vector<Finding> check_model(const Model& model, const Appearance& appearance, const Budget& budget) {
-    return ModelChecker(model, appearance, budget).check();
+DrawnMaterial as_delivered(const Material& material) {
+    DrawnMaterial drawn{.double_sided = material.double_sided};
+    for (const Map& map : material.maps) {
+        const bool is_normal_map = &map == &material.map(MapRole::Normal);
+        if (map)
+            drawn.maps.push_back({std::make_shared<const MapValue>(MapValue{map}), Coordinates::Uv, is_normal_map});
+    }
+    return drawn;
+}
+
+std::vector<Finding> check_model(const Model& model, const Appearance& appearance,
+                                 std::span<const DrawnMaterial> materials, const Budget& budget) {
+    return ModelChecker(model, appearance, materials, budget).check();
+}
+
+std::vector<Finding> check_map(const DrawnMap& map, const Budget& budget) {
+    const std::string& name = map.value->t3x ? map.value->t3x_name : map.value->map.image->name();
+    std::vector<Finding> findings;
+    try {
+        glm::uvec2 size = size_of_map(*map.value);
+        const std::string subject = fmt::format("{} is {}x{}", name, size.x, size.y);
+        if (map.coordinates == Coordinates::Reflection) size.x = size.y;  // one face of a strip of six
+        budget.map_side.judge(std::max(size.x, size.y), subject,
+                              {.category = Category::Maps, .rule = "map-size", .remedy = "scale it down"}, findings);
+        if (!std::has_single_bit(size.x) || !std::has_single_bit(size.y) ||
+            std::min(size.x, size.y) < kSmallestTextureSide) {
+            findings.push_back({Grade::Warn, Category::Maps, "map-shape", subject + ", so it has to be resampled",
+                                "make each side a power of two from 8 to 1024"});
+        }
+    } catch (const Error& error) {
+        findings.push_back({Grade::Fail, Category::Maps, "unreadable-map", name + ": " + error.problem().cause,
+                            error.problem().remedy});
+    }
+    return findings;
 }
 
 }  // namespace pica200

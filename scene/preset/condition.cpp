@@ -42,6 +42,11 @@ Condition::Test Condition::read_test(std::string_view text, std::span<const Para
     return test;
 }
 
+bool Condition::reads(std::size_t parameter) const {
+    return std::ranges::any_of(
+        alternatives_, [&](const auto& tests) { return std::ranges::count(tests, parameter, &Test::parameter) > 0; });
+}
+
 bool Condition::holds(std::span<const ParameterValue> values) const {
     const auto passes = [&](const Test& test) {
         const ParameterValue& value = values[test.parameter];

@@ -11,6 +11,7 @@ public:
     Condition(std::string_view text, std::span<const Parameter> parameters, const Json& place);
 
     [[nodiscard]] bool holds(std::span<const ParameterValue> values) const;
+    [[nodiscard]] bool reads(std::size_t parameter) const;
 
 private:
     struct Test {

@@ -1,5 +1,7 @@
 #include "pica200/scene/preset/look.h"
 
+#include <algorithm>
+
 namespace pica200 {
 namespace {
 
@@ -28,12 +30,26 @@ std::shared_ptr<const std::vector<Pass>> passes_for(const Look& look, const Load
     return loader.cache.get<std::vector<Pass>>(key, make, &loader.files);
 }
 
+bool formula_reads(const Formula& formula, u32 slot) {
+    return (formula.kind == Formula::Kind::Slot && formula.slot == slot) ||
+           std::ranges::any_of(formula.operands, [&](const Formula& operand) { return formula_reads(operand, slot); });
+}
+
 }  // namespace
 
 std::vector<glm::vec4> Look::numbers() const {
     std::vector<glm::vec4> slots(kFirstParameterSlot + values.size(), glm::vec4(0));
     for (std::size_t i = 0; i < values.size(); ++i) slots[kFirstParameterSlot + i] = values[i].numbers;
     return slots;
+}
+
+bool Look::depends_on(std::size_t parameter) const {
+    for (const Preset::PassSource& source : preset->passes)
+        for (const auto& [condition, patch] : source.patches)
+            if (condition.reads(parameter)) return true;
+    const auto slot = static_cast<u32>(kFirstParameterSlot + parameter);
+    return formula_reads(preset->margin, slot) ||
+           std::ranges::any_of(*passes, [&](const Pass& pass) { return pass.reads(slot); });
 }
 
 Look make_look(std::shared_ptr<const Preset> preset, const MaterialFacts& facts, std::span<const Json* const> sets,

@@ -12,6 +12,8 @@ struct Look {
 
     /// The slots that formulas read, with the engine's left at zero.
     [[nodiscard]] std::vector<glm::vec4> numbers() const;
+    /// Whether a pass reads the parameter, or a condition chooses passes by it.
+    [[nodiscard]] bool depends_on(std::size_t parameter) const;
 };
 
 /// Starts from the preset's defaults and the model, then applies each "set" object in order. Keys that the preset does

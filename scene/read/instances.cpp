@@ -7,6 +7,7 @@
 
 #include "pica200/assets/load.h"
 #include "pica200/base/error.h"
+#include "pica200/scene/read/set_checker.h"
 #include "pica200/scene/read/values.h"
 #include "pica200/scene/rotation.h"
 
@@ -133,55 +134,10 @@ void read_playback(Instance& instance, const Scopes& scopes) {
     if (const Json* speed = scopes.find("speed")) instance.speed = speed->number(-100, 100);
 }
 
-/// A "set" reaches several materials, and must mean something to at least one of them.
-class SetChecker {
-public:
-    void note(const Json* set, const Look& look, const Material& material) {
-        auto entry = std::ranges::find(entries_, set, &Entry::set);
-        if (entry == entries_.end()) entry = entries_.insert(entry, Entry{set});
-        if (std::ranges::find(entry->presets, look.preset) == entry->presets.end())
-            entry->presets.push_back(look.preset);
-        for (const Expression& expression : material.expressions) entry->expressions.push_back(expression.name);
-    }
-
-    void check() const {
-        for (const Entry& entry : entries_) {
-            for (const Json::Member& setting : entry.set->members()) check_setting(entry, setting);
-        }
-    }
-
-private:
-    struct Entry {
-        const Json* set = nullptr;
-        std::vector<std::shared_ptr<const Preset>> presets{};
-        std::vector<std::string> expressions{"auto"};
-    };
-
-    static void check_setting(const Entry& entry, const Json::Member& setting) {
-        std::vector<std::string_view> names;
-        for (const auto& preset : entry.presets) {
-            for (const Parameter& parameter : preset->parameters) {
-                if (same_name(parameter.name, setting.key)) return check_value(entry, parameter, setting.value);
-                if (!find_name(names, parameter.name)) names.emplace_back(parameter.name);
-            }
-        }
-        setting.value.fail(
-            fmt::format("unknown parameter \"{}\" for the preset {}", setting.key, entry.presets.front()->name),
-            list_choices(names, setting.key));
-    }
-
-    static void check_value(const Entry& entry, const Parameter& parameter, const Json& value) {
-        if (parameter.type != ParameterType::Expression) return;
-        (void)value.choice(std::vector<std::string_view>(entry.expressions.begin(), entry.expressions.end()),
-                           "expression");
-    }
-
-    std::vector<Entry> entries_;
-};
-
 class InstanceReader {
 public:
-    explicit InstanceReader(const Loader& loader) : loader_(loader) {}
+    InstanceReader(const Loader& loader, std::vector<SceneNote>& idle_values)
+        : loader_(loader), idle_values_(idle_values) {}
 
     Instance read(std::string name, const Scopes& scopes) {
         LoadOptions options;
@@ -192,6 +148,9 @@ public:
         Instance instance{
             .name = std::move(name), .model = {loaded, &loaded->model}, .transform = read_transform(scopes)};
         read_playback(instance, scopes);
+        note_use(scopes.find("up"), !is_built_in_model(loaded->model.name), "a built-in model stands upright already");
+        for (const std::string_view key : {"clip_start", "speed"})
+            note_use(scopes.find(key), instance.clip != nullptr, "no clip is playing");
         instance.appearance = read_appearance(loaded->model, scopes);
         dress(instance, scopes, loaded->vertex_colors, kDefaultPreset);
         return instance;
@@ -218,9 +177,27 @@ public:
         ids_ += materials.size() + 1;
     }
 
-    void finish() const { checker_.check(); }
+    void finish() const {
+        checker_.check(idle_values_);
+        for (const Use& use : uses_)
+            if (!use.acts) idle_values_.push_back(no_effect(*use.value, std::string(use.why_not)));
+    }
 
 private:
+    /// A key that several models inherit is idle only if it acts on none.
+    struct Use {
+        const Json* value;
+        std::string_view why_not;
+        bool acts = false;
+    };
+
+    void note_use(const Json* value, bool acts, std::string_view why_not) {
+        if (value == nullptr) return;
+        auto use = std::ranges::find(uses_, value, &Use::value);
+        if (use == uses_.end()) use = uses_.insert(use, {value, why_not});
+        use->acts = use->acts || acts;
+    }
+
     static u8 stencil_id(std::size_t count) { return static_cast<u8>(1 + count % kStencilIds); }
 
     static std::vector<Scopes> material_scopes(const Model& model, const Scopes& scopes) {
@@ -236,6 +213,8 @@ private:
     }
 
     const Loader& loader_;
+    std::vector<SceneNote>& idle_values_;
+    std::vector<Use> uses_;
     std::size_t ids_ = 0;
     SetChecker checker_;
 };
@@ -255,8 +234,8 @@ Model ground_model() {
 
 }  // namespace
 
-std::vector<Instance> read_instances(const Json& document, const Loader& loader) {
-    InstanceReader reader(loader);
+std::vector<Instance> read_instances(const Json& document, const Loader& loader, std::vector<SceneNote>& idle_values) {
+    InstanceReader reader(loader, idle_values);
     std::vector<Instance> instances;
     if (const Json* models = document.find("models")) {
         if (!models->is_object() || models->members().empty() || models->members().size() > kMaxSceneModels) {
@@ -275,14 +254,14 @@ std::vector<Instance> read_instances(const Json& document, const Loader& loader)
     return instances;
 }
 
-Ground read_ground(const Json& json, const Loader& loader) {
+Ground read_ground(const Json& json, const Loader& loader, std::vector<SceneNote>& idle_values) {
     json.allow_keys({"radius", "preset", "set"});
     Ground ground;
     read_number(json, "radius", ground.radius, 0.01, kMaxSceneDistance);
     ground.instance.model =
         loader.cache.get<Model>(CacheKey("ground"), [](CacheNotes& /*notes*/) { return ground_model(); });
     ground.instance.appearance = appearance_of(*ground.instance.model);
-    InstanceReader reader(loader);
+    InstanceReader reader(loader, idle_values);
     reader.dress(ground.instance, {{&json}}, {false}, "parts/ground");
     reader.finish();
     return ground;

@@ -10,7 +10,7 @@ inline constexpr std::array<std::string_view, 15> kInstanceKeys{
     "model", "preset", "outline",  "set",      "materials", "variant",          "hide", "clip", "clip_start",
     "speed", "up",     "position", "rotation", "scale",     "stand_in_textures"};
 
-std::vector<Instance> read_instances(const Json& document, const Loader& loader);
-Ground read_ground(const Json& json, const Loader& loader);
+std::vector<Instance> read_instances(const Json& document, const Loader& loader, std::vector<SceneNote>& idle_values);
+Ground read_ground(const Json& json, const Loader& loader, std::vector<SceneNote>& idle_values);
 
 }  // namespace pica200

@@ -83,7 +83,13 @@ Camera read_camera(const Json& json) {
     return camera;
 }
 
-SceneLight read_scene_light(const Json& json) {
+void note_if_given(const Json& object, std::initializer_list<std::string_view> keys, const std::string& why_idle,
+                   std::vector<SceneNote>& idle_values) {
+    for (const std::string_view key : keys)
+        if (const Json* value = object.find(key)) idle_values.push_back(no_effect(*value, why_idle));
+}
+
+SceneLight read_scene_light(const Json& json, std::vector<SceneNote>& idle_values) {
     json.allow_keys({"yaw", "pitch", "follows_camera", "position", "target", "cone", "range", "color", "intensity"});
     SceneLight light;
     read_angle(json, "yaw", light.yaw);
@@ -96,6 +102,11 @@ SceneLight read_scene_light(const Json& json) {
     if (!light.position && (light.cone > 0 || light.range > 0)) {
         json.fail("a cone or a range needs a place to shine from", "add \"position\": [x, y, z]");
     }
+    if (light.position) {
+        note_if_given(json, {"yaw", "pitch", "follows_camera"}, "the light shines from its position", idle_values);
+    } else {
+        note_if_given(json, {"target"}, "the light has no position to aim from", idle_values);
+    }
     if (light.position == light.target)
         json.fail("the light stands on its own target", "move \"position\" or \"target\"");
     if (const Json* color = json.find("color")) light.color = glm::vec3(to_unit_range(color->color()));
@@ -104,7 +115,7 @@ SceneLight read_scene_light(const Json& json) {
     return light;
 }
 
-std::vector<SceneLight> read_scene_lights(const Json* json) {
+std::vector<SceneLight> read_scene_lights(const Json* json, std::vector<SceneNote>& idle_values) {
     if (json == nullptr) return {SceneLight{}};
     if (json->members().empty() || json->members().size() > kLightCount) {
         json->fail(
@@ -112,7 +123,7 @@ std::vector<SceneLight> read_scene_lights(const Json* json) {
             "add or remove lights");
     }
     std::vector<SceneLight> lights;
-    for (const Json::Member& light : json->members()) lights.push_back(read_scene_light(light.value));
+    for (const Json::Member& light : json->members()) lights.push_back(read_scene_light(light.value, idle_values));
     return lights;
 }
 
@@ -129,12 +140,14 @@ Fog read_fog(const Json& json, Rgba8 background) {
 }  // namespace
 
 Shot read_shot(const Json& document, const Loader& loader) {
-    Shot shot{.canvas = read_canvas(document), .lights = read_scene_lights(document.find("lights"))};
+    Shot shot{.canvas = read_canvas(document)};
+    shot.lights = read_scene_lights(document.find("lights"), shot.idle_values);
     if (const Json* camera = document.find("camera")) shot.camera = read_camera(*camera);
     if (const Json* fog = optional_section(document, "fog")) shot.fog = read_fog(*fog, shot.canvas.background);
     if (const Json* maps = document.find("maps")) shot.maps = read_map_storage(*maps);
-    shot.instances = read_instances(document, loader);
-    if (const Json* ground = optional_section(document, "ground")) shot.ground = read_ground(*ground, loader);
+    shot.instances = read_instances(document, loader, shot.idle_values);
+    if (const Json* ground = optional_section(document, "ground"))
+        shot.ground = read_ground(*ground, loader, shot.idle_values);
     return shot;
 }
 

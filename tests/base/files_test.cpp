@@ -6,7 +6,11 @@
 
 #include <array>
 #include <csignal>
+#include <random>
+#include <thread>
 
+#include "pica200/base/os/interrupts.h"
+#include "pica200/base/output/output_files.h"
 #include "support/catch.h"
 #include "support/scratch.h"
 
@@ -30,7 +34,7 @@ TEST_CASE("Outputs appear together or not at all", "[files]") {
     folder.write("a", "old");
     {
         OutputFiles outputs;
-        outputs.add(folder / "a", "new");
+        outputs.add(folder / "a", "new", MissingFolder::Refuse, Replacing::AnyKind);
         outputs.add(folder / "deep/b", "new", MissingFolder::Create);
         SECTION("abandoned") {
             CHECK_THAT(error_from([&] { outputs.add(folder / "no/c", "new"); }), has_text("folder does not exist"));
@@ -60,6 +64,52 @@ TEST_CASE("An output is never an input, a folder or another output", "[files]") 
     outputs.add(folder / "out", "x");
     CHECK_THAT(error_from([&] { outputs.add(folder / "./out", "x"); }), has_text("two outputs"));
     CHECK_THAT(error_from([&] { outputs.protect(folder / "out"); }), has_text("would overwrite an input"));
+}
+
+TEST_CASE("A removal waits for the commit, spares an input, and takes a link and not its file", "[files]") {
+    const test::ScratchFolder folder;
+    std::filesystem::create_symlink(folder.write("input", "precious"), folder / "link");
+    OutputFiles outputs;
+    outputs.protect(folder / "input");
+    CHECK_THAT(error_from([&] { outputs.remove(folder / "input"); }), has_text("an input"));
+    outputs.remove(folder / "link");
+    CHECK(folder.files() == Names{"input", "link"});
+    outputs.commit();
+    CHECK(folder.files() == Names{"input"});
+}
+
+TEST_CASE("Outputs that outgrow their memory arrive whole, and wait unseen", "[files]") {
+    const test::ScratchFolder folder;
+    std::mt19937 random(11);
+    std::vector<Bytes> contents(200);
+    OutputFiles outputs(5000);
+    for (std::size_t i = 0; i < contents.size(); ++i) {
+        contents[i].resize(random() % 300 * (random() % 4));
+        for (u8& byte : contents[i]) byte = static_cast<u8>(random());
+        outputs.add(folder / "deep" / std::to_string(i), contents[i], MissingFolder::Create);
+    }
+    CHECK(std::filesystem::is_empty(folder.path()));
+    outputs.commit();
+    CHECK(folder.files().size() == contents.size());
+    for (std::size_t i = 0; i < contents.size(); ++i)
+        REQUIRE(read_file(folder / "deep" / std::to_string(i)) == contents[i]);
+}
+
+TEST_CASE("An interrupt on any thread waits until the work is done", "[files]") {
+    const test::ScratchFolder folder;
+    const pid_t child = fork();
+    if (child == 0) {
+        std::signal(SIGTERM, SIG_DFL);
+        without_interrupts([&] {
+            std::thread([] { raise(SIGTERM); }).join();
+            std::filesystem::create_directory(folder / "done");
+        });
+        _exit(0);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    CHECK((WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM));
+    CHECK(std::filesystem::exists(folder / "done"));
 }
 
 TEST_CASE("Replacing a file keeps its links and permissions", "[files]") {
@@ -95,7 +145,8 @@ TEST_CASE("An interrupted or failed write leaves the folder as it was", "[files]
         OutputFiles outputs;
         outputs.add(folder / "b", "fits");
         if (interrupted) raise(SIGINT);
-        _exit(error_from([&] { outputs.add(folder / "a", Bytes(1000)); }) == "no error" ? 0 : 2);
+        outputs.add(folder / "a", Bytes(1000), MissingFolder::Refuse, Replacing::AnyKind);
+        _exit(error_from([&] { outputs.commit(); }) == "no error" ? 0 : 2);
     }
     int status = 0;
     waitpid(child, &status, 0);

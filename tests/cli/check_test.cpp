@@ -53,6 +53,65 @@ TEST_CASE("A missing or damaged map fails a model", "[cli][check]") {
     CHECK(verdict() == "a.obj model pass");
 }
 
+TEST_CASE("check fails what render would refuse at any time of a scene", "[cli][check]") {
+    const ScratchFolder folder;
+    folder.write("lost.obj",
+                 "mtllib lost.mtl\nusemtl a\nvt 0 0\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 1\nf 1/1/1 2/1/1 3/1/1\n");
+    folder.write("lost.mtl", "newmtl a\nmap_Kd gone.png\n");
+    const Bytes whole = encode_png(Image(64, 64));
+    folder.write("cut.png", ByteView(whole).first(50));
+    const auto verdict = [&](const std::string& timeline) {
+        folder.write("s.json", R"({"version": 1, "model": "cube", "size": "32x32", "timeline": {)" + timeline + "}}");
+        return verdicts_in(run_in(folder, "pica200 check s.json --json")).at(0);
+    };
+    CHECK(verdict(R"("model": [[0, "cube"], [1, "knot"]])") == "s.json scene pass");
+    CHECK(verdict(R"("model": [[0, "cube"], [1, "lost.obj"], [2, "cube"]])") == "s.json scene fail missing-map");
+    CHECK(verdict(R"("set/color_map": [[0, "none"], [3, "cut.png"]])") == "s.json scene fail unreadable-map");
+    // Half way, the lamp stands on its target.
+    CHECK(verdict(R"("lights/key/position": [[0, [-1, 0, 0]], [2, [1, 0, 0]]])") == "s.json scene fail unreadable");
+}
+
+TEST_CASE("check looks at every map that is drawn, and in a scene at no other", "[cli][check]") {
+    const ScratchFolder folder;
+    folder.write("body/diffuse.png", encode_png(Image(64, 64, {9, 9, 9, 255})));
+    folder.write("head/diffuse.png", encode_png(Image(2048, 8, {9, 9, 9, 255})));
+    folder.write("m.mtl", "newmtl a\nmap_Kd body/diffuse.png\nnewmtl b\nmap_Kd head/diffuse.png\n");
+    folder.write("m.obj",
+                 "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nvt 0 0\nvn 0 0 1\n"
+                 "usemtl a\nf 1/1/1 2/1/1 3/1/1\nusemtl b\nf 2/1/1 4/1/1 3/1/1\n");
+    folder.write("bare.obj", kCheckedTriangle);
+    folder.write("set.json", R"({"version": 1, "model": "cube", "set": {"color_map": "head/diffuse.png"}})");
+    folder.write("none.json", R"({"version": 1, "model": "m.obj", "set": {"color_map": "none"}})");
+    folder.write("no-uvs.json", R"({"version": 1, "model": "bare.obj", "set": {"color_map": "body/diffuse.png"}})");
+    folder.write("look.json", R"({"version": 1, "extends": "cel", "set": {"color_map": "head/diffuse.png"}})");
+    CHECK(verdicts_in(run_in(folder, "pica200 check m.obj set.json none.json no-uvs.json look.json --json")) ==
+          std::vector<std::string>{"m.obj model fail map-size", "set.json scene fail map-size", "none.json scene pass",
+                                   "no-uvs.json scene fail missing-uvs", "look.json preset fail map-size"});
+}
+
+TEST_CASE("A misspelt scene in a folder fails, and other JSON files are mentioned", "[cli][check]") {
+    const ScratchFolder folder;
+    folder.write("art/a.json", R"({"version": 1, "modle": "hero.glb"})");
+    folder.write("art/levels.json", R"({"version": 1, "name": "cave", "enemies": []})");
+    const ProgramRun run = run_in(folder, "pica200 check art --json");
+    CHECK(verdicts_in(run) == std::vector<std::string>{"art/a.json scene fail unreadable"});
+    CHECK_THAT(run.err, has_text("art/levels.json: not checked"));
+}
+
+TEST_CASE("A face of a closed surface that winds backwards is found without normals", "[cli][check]") {
+    const ScratchFolder folder;
+    const std::string box =
+        "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\n"
+        "f 1 4 3 2\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\n";
+    const auto findings = [&](const std::string& faces) {
+        folder.write("a.obj", box + faces);
+        return run_in(folder, "pica200 check a.obj").out;
+    };
+    CHECK_THAT(findings("f 3 4 8 7\nf 4 1 5 8\n"), !has_text("flipped"));
+    CHECK_THAT(findings("f 3 4 8 7\nf 8 5 1 4\n"), has_text("face against their normals or neighbours: 2,"));
+    CHECK_THAT(findings("f 8 5 1 4\n"), !has_text("flipped"));  // open, and drawn from both sides
+}
+
 TEST_CASE("Budgets decide the exit code, and the counters are the chip's", "[cli][check]") {
     const ScratchFolder folder;
     folder.write("aim.json", R"({"version": 1, "triangles": {"aim": 11}})");

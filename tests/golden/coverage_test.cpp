@@ -1,3 +1,5 @@
+#include <set>
+
 #include "pica200/golden/suite.h"
 #include "pica200/scene/preset/preset.h"
 #include "support/catch.h"

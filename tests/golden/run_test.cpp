@@ -30,7 +30,10 @@ TEST_CASE("Changing one light-table entry that the picture uses fails that case 
     const Suite suite = read_suite(
         folder.write("suite.json", R"({"version": 1, "cases": [{"matrix": {"trace": ["a.ctf", "b.ctf"]}}]})"));
     const std::vector<const TestCase*> cases = select_cases(suite, {});
-    CaseRunner().run(cases, true);
+    OutputFiles outputs;
+    GoldenChanges changes(suite, outputs);
+    CaseRunner().run(cases, &changes);
+    outputs.commit();
 
     Gpu gpu;
     const PixelPosition centre{24, 24};
@@ -42,7 +45,7 @@ TEST_CASE("Changing one light-table entry that the picture uses fails that case 
     folder.write("b.ctf", encode_citrace(trace));
 
     CaseRunner runner;
-    const SuiteResult result{suite.file, runner.run(cases, false)};
+    const SuiteResult result{suite.file, runner.run(cases)};
     CHECK(describe_totals(result) == "1 passed, 1 failed");
     CHECK_THAT(describe_case(result.cases[1]), has_text("worst at "));
     CHECK_THAT(report_page(result, runner), has_text("from entry " + std::to_string(bands->entry) + "\n"));

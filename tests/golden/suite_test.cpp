@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "pica200/golden/golden_folder.h"
+#include "pica200/golden/golden_changes.h"
 #include "pica200/golden/selection.h"
 #include "support/catch.h"
 #include "support/scratch.h"
@@ -126,7 +126,9 @@ TEST_CASE("Orphans are the pictures that no case uses", "[suite]") {
     const ScratchFolder folder;
     for (const char* name : {"a.png", "a.depth.png", "old/b.png", "mask.png", "README.md"})
         folder.write(Path("goldens") / name, "");
-    CHECK(find_orphans(suite_of(folder, R"({"name": "a", "model": "cube", "mask": "goldens/mask.png"})")) ==
+    const Suite suite = suite_of(folder, R"({"name": "a", "model": "cube", "mask": "goldens/mask.png"})");
+    OutputFiles outputs;
+    CHECK(GoldenChanges(suite, outputs).orphans() ==
           std::vector{folder / "goldens/a.depth.png", folder / "goldens/old/b.png"});
 }
 

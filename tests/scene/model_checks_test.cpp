@@ -26,7 +26,11 @@ struct CheckedModel {
 
     [[nodiscard]] std::string findings() const {
         std::string text;
-        for (const Finding& finding : check_model(model, appearance_of(model), budget))
+        const DrawnMaterial material = as_delivered(model.materials[0]);
+        std::vector<Finding> all = check_model(model, appearance_of(model), {&material, 1}, budget);
+        for (const DrawnMap& drawn : material.maps)
+            std::ranges::copy(check_map(drawn, budget), std::back_inserter(all));
+        for (const Finding& finding : all)
             text += enum_name(finding.grade) + " " + finding.rule + ": " + finding.message + "\n";
         return text;
     }
@@ -54,7 +58,7 @@ TEST_CASE("Each fault of a model gives its own finding and no other", "[scene][c
         {[](CheckedModel& c) {
              c.mesh.triangles[0] = {0, 2, 1};
          },
-         "warn flipped-triangles: triangles that face against their normals: 1, in fin\n"},
+         "warn flipped-triangles: triangles that face against their normals or neighbours: 1, in fin\n"},
         {[](CheckedModel& c) { c.map.uv_set = 1; },
          "fail missing-uvs: triangles with a map but no UVs for it: 1, in fin\n"},
         {[](CheckedModel& c) {

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "pica200/scene/preset/pass/program.h"
 
 namespace pica200 {
@@ -105,6 +108,10 @@ std::string read_target(const Json& json, Phase phase) {
 
 }  // namespace
 
+bool Pass::reads(u32 slot) const {
+    return std::ranges::count(used_slots, slot) + std::ranges::count(other_slots, slot) > 0;
+}
+
 void check_pass_keys(const Json& json) { json.allow_keys(kPassKeys); }
 
 Pass read_pass(const std::string& name, const Json& json, std::span<const Parameter> parameters, u32 bones,
@@ -119,14 +126,15 @@ Pass read_pass(const std::string& name, const Json& json, std::span<const Parame
     }
     if (on_quad && pass.phase == Phase::Shadow) json.at("phase").fail("a quad casts no shadow", "choose another phase");
     pass.target = read_target(json, pass.phase);
-    pass.spacing = PassReader{parameters, symbols_of(parameters), loader}.constant(json, "spacing", Shape::Number,
-                                                                                   kDefaultSpacing);
+    PassReader spacing_reader{parameters, symbols_of(parameters), loader};
+    pass.spacing = spacing_reader.constant(json, "spacing", Shape::Number, kDefaultSpacing);
 
     CopyReader reader{json, pass.geometry, parameters, bones, loader};
     const Json* copies = PassReader::enabled(json, "copies");
     pass.copies = reader.read(copies != nullptr ? *copies : Json::array({Json::object()}));
-    pass.used_slots = reader.used_slots;
+    pass.used_slots = std::exchange(reader.used_slots, spacing_reader.symbols.used());
     if (const Json* alone = PassReader::enabled(json, "alone")) pass.alone = reader.read(*alone);
+    pass.other_slots = reader.used_slots;
     return pass;
 }
 

@@ -65,8 +65,11 @@ struct Pass {
     std::vector<PassCopy> copies;
     /// Drawn for each material instead of `copies`, when the materials of a frame disagree about a shared pass.
     std::vector<PassCopy> alone;
-    Json source;                  ///< after inheritance and conditions
-    std::vector<u32> used_slots;  ///< what `copies` read
+    Json source;                   ///< after inheritance and conditions
+    std::vector<u32> used_slots;   ///< what `copies` read
+    std::vector<u32> other_slots;  ///< what `alone` and `spacing` read
+
+    [[nodiscard]] bool reads(u32 slot) const;
 };
 
 /// Refuses keys that no pass has, without reading the values.

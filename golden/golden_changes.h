@@ -1,0 +1,40 @@
+// Replacing and pruning a suite's goldens without costing anyone a file.
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "pica200/golden/neighbours.h"
+
+namespace pica200 {
+
+/// Puts changes to the goldens folder into `outputs`, once it has protected there what any case of the suite reads and
+/// what other suites own. Finding that out loads every model, so it waits until an existing file is at stake.
+class GoldenChanges {
+public:
+    /// `fatal_models` crash the process, and are not loaded.
+    GoldenChanges(const Suite& suite, OutputFiles& outputs, std::set<Path> fatal_models = {});
+
+    /// Throws Error if the file is not the suite's to replace. Safe to call from many threads.
+    void write(const Golden& golden, const Image& picture);
+
+    /// The PNG files in the goldens folder that nobody uses, sorted.
+    std::vector<Path> orphans();
+    /// Deletes the orphans, and lists them. Throws Error if some may belong to a suite that cannot be read.
+    std::vector<Path> prune();
+
+    /// The models that would be loaded.
+    [[nodiscard]] std::set<Path> models() const;
+
+private:
+    void protect_claimed_files();
+
+    const Suite& suite_;
+    OutputFiles& outputs_;
+    std::set<Path> fatal_models_;
+    std::mutex mutex_;
+    std::optional<std::vector<Path>> unreadable_suites_;  ///< known once the claimed files are protected
+    bool is_introduced_ = false;
+};
+
+}  // namespace pica200

@@ -1,0 +1,59 @@
+#include "pica200/golden/named_files.h"
+
+#include "pica200/assets/load.h"
+#include "pica200/base/error.h"
+#include "pica200/scene/scene.h"
+
+namespace pica200 {
+namespace {
+
+class NamedFiles {
+public:
+    std::set<Path> found_from(const Path& document) {
+        add(document);
+        while (!unread_.empty()) {
+            const Path file = std::move(unread_.back());
+            unread_.pop_back();
+            try {
+                visit(Json::load(file));
+            } catch (const Error&) {
+                // Whoever reads it in earnest reports that.
+            }
+        }
+        return std::move(found_);
+    }
+
+private:
+    void add(const Path& file) {
+        std::error_code unreadable;
+        if (!tried_.insert(file).second || !std::filesystem::is_regular_file(file, unreadable)) return;
+        if (found_.insert(real_path(file)).second && is_scene_file(file.string())) unread_.push_back(file);
+    }
+
+    void visit(const Json& value) {
+        if (value.is_array())
+            for (const Json& item : value.items()) visit(item);
+        if (value.is_object())
+            for (const Json::Member& member : value.members()) visit(member.value);
+        if (value.is_text() && !value.text().empty() && value.text().find('\0') == std::string::npos) add(value.path());
+    }
+
+    std::set<Path> tried_;
+    std::set<Path> found_;
+    std::vector<Path> unread_;
+};
+
+}  // namespace
+
+std::set<Path> files_named_in(const Path& document) { return NamedFiles().found_from(document); }
+
+std::vector<Path> files_of_model(const Path& model) {
+    try {
+        const std::vector<std::string> files = load_model(model.string(), {.stand_in_textures = true}).files;
+        return {files.begin(), files.end()};
+    } catch (const Error&) {
+        return {};
+    }
+}
+
+}  // namespace pica200

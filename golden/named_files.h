@@ -1,0 +1,17 @@
+// The files that a suite can read, found without drawing it.
+#pragma once
+
+#include <set>
+
+#include "pica200/base/files.h"
+
+namespace pica200 {
+
+/// The real path of each existing file that some text in this JSON file names, and so on through the scenes and
+/// presets among them. Going by the text finds the files of a case that cannot be opened too.
+std::set<Path> files_named_in(const Path& document);
+
+/// A model's textures and other files, with those that exist of a model that lacks some. Nothing if it is damaged.
+std::vector<Path> files_of_model(const Path& model);
+
+}  // namespace pica200

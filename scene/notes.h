@@ -1,0 +1,29 @@
+// What a user should hear about a scene that can be drawn: what its import guessed, and what has no effect.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pica200/base/error.h"
+
+namespace pica200 {
+
+class Json;
+class Scene;
+
+inline constexpr const char* kNoEffectRule = "no-effect";
+
+struct SceneNote {
+    std::string rule;  ///< its name among the findings of `check`
+    Problem problem;
+};
+
+/// About a value that somebody wrote, at its place.
+SceneNote no_effect(const Json& value, const std::string& cause, std::string remedy = {});
+
+/// `time_matters` says that a moment other than the start is drawn.
+std::vector<SceneNote> notes_on(const Scene& scene, bool time_matters);
+
+inline std::string to_string(const SceneNote& note) { return Error(note.problem).what(); }
+
+}  // namespace pica200

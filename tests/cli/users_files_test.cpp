@@ -1,0 +1,164 @@
+// No command costs its user a file.
+#include <fmt/core.h>
+
+#include <map>
+
+#include "pica200/base/png.h"
+#include "program.h"
+
+namespace pica200::test {
+namespace {
+
+constexpr std::string_view kMappedTriangle =
+    "mtllib m.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n";
+
+std::string small_suite(std::string_view cases, std::string_view more = "") {
+    return fmt::format(R"({{"version": 1, {} "defaults": {{"size": "16x16", "preset": "unlit"}}, "cases": [{}]}})",
+                       more, cases);
+}
+
+std::map<std::string, Bytes> contents_of(const ScratchFolder& folder) {
+    std::map<std::string, Bytes> contents;
+    for (const std::string& name : folder.files()) contents[name] = read_file(folder / name);
+    return contents;
+}
+
+TEST_CASE("Each output replaces its own kind of file, and no other", "[cli][files]") {
+    const std::vector<std::pair<std::string, std::string>> writers{
+        {"render cube --size 8x8 -o", "picture"},
+        {"render cube --size 8x8 --trace", "trace"},
+        {"test suite.json --json", "results"},
+        {"test suite.json --junit", "junit"},
+        {"replay given.ctf --dump 0x18000000:64:", "memory"}};
+    const ScratchFolder folder;
+    const auto write = [&](const std::string& command, const std::string& file) {
+        return run_in(folder, fmt::format("pica200 {}{}{}", command, command.ends_with(':') ? "" : " ", file));
+    };
+    folder.write("suite.json", small_suite(R"({"name": "a", "model": "cube"})"));
+    folder.write("other-suite", read_file(folder / "suite.json"));
+    folder.write("model", kMappedTriangle);
+    folder.write("collada", R"(<?xml version="1.0"?><COLLADA/>)");
+    REQUIRE(run_in(folder, "pica200 test suite.json --update && pica200 render cube --trace given.ctf").exit == 0);
+    for (const auto& [command, file] : writers) {
+        folder.write(file, "");  // as mktemp leaves it
+        REQUIRE(write(command, file).exit == 0);
+        CHECK(write(command, file).exit == 0);
+    }
+    const auto before = contents_of(folder);
+    for (const auto& [command, own] : writers) {
+        for (const char* file : {"picture", "trace", "results", "junit", "memory", "other-suite", "model", "collada"}) {
+            if (file == own) continue;
+            const ProgramRun run = write(command, file);
+            CHECK(run.exit == 2);
+            CHECK_THAT(run.err, has_text(std::string(file) + ": this output would overwrite a file that is not"));
+        }
+    }
+    CHECK(contents_of(folder) == before);
+
+    folder.write("damaged.png", "version https://git-lfs.github.com/spec/v1");
+    CHECK(write("render cube --trace", "damaged.png").exit == 2);
+    CHECK(write("render cube -o", "damaged.png").exit == 0);
+}
+
+TEST_CASE("A report replaces a report, but not a user's own page", "[cli][files]") {
+    const ScratchFolder folder;
+    folder.write("suite.json", small_suite(R"({"name": "a", "model": "cube"})"));
+    const Path page = folder.write("site/index.html", "<!doctype html>\n<h1>My game</h1>");
+    for (const std::string command : {"pica200 test suite.json --update --report ", "pica200 check cube --report "}) {
+        CHECK(run_in(folder, command + "site").exit == 2);
+        CHECK(run_in(folder, fmt::format("{0}out && {0}out", command)).exit == 0);
+    }
+    CHECK(read_text_file(page) == "<!doctype html>\n<h1>My game</h1>");
+}
+
+TEST_CASE("A file that any case reads is neither updated nor pruned", "[cli][files]") {
+    const std::string reader =
+        GENERATE(R"("model": "cube", "set": {"color_map": "goldens/skin.png"})", R"("model": "m.obj")",
+                 R"("scene": "stage/scene.json")", R"("model": "cube", "preset": "look.json")",
+                 R"("model": "absent.glb", "set": {"color_map": "goldens/skin.png"})");
+    const ScratchFolder folder;
+    folder.write("goldens/skin.png", encode_png(Image(8, 8, {1, 2, 3, 255})));
+    folder.write("m.obj", kMappedTriangle);
+    folder.write("m.mtl", "newmtl a\nmap_Kd goldens/skin.png\n");
+    folder.write("stage/scene.json", R"({"version": 1, "timeline": {"model": [[0, "cube"], [1, "../m.obj"]]}})");
+    folder.write("look.json", R"({"version": 1, "extends": "unlit", "set": {"color_map": "goldens/skin.png"}})");
+    const Bytes skin = read_file(folder / "goldens/skin.png");
+
+    folder.write("suite.json", small_suite(R"({"name": "skin", "model": "cube"}, {"name": "reader", )" + reader + "}"));
+    const ProgramRun update = run_in(folder, "pica200 test suite.json --update --case skin");
+    CHECK(update.exit == 1);
+    CHECK_THAT(update.out, has_text("broken: skin") && has_text("a file that a case of suite.json reads"));
+
+    folder.write("suite.json", small_suite(R"({"name": "a", "model": "cube"}, {"name": "reader", )" + reader + "}"));
+    folder.write("goldens/old.png", skin);
+    CHECK(run_in(folder, "pica200 test suite.json --update --prune --case a").exit == 0);
+    CHECK(read_file(folder / "goldens/skin.png") == skin);
+    CHECK_FALSE(std::filesystem::exists(folder / "goldens/old.png"));
+}
+
+TEST_CASE("Another suite's goldens are neither updated nor pruned, wherever that suite lies", "[cli][files]") {
+    using Place = std::pair<std::string, std::string>;
+    const auto [heroes, goldens] =
+        GENERATE(Place{"t/heroes.json", "goldens"}, Place{"heroes.json", "t/goldens/"},
+                 Place{"t/cast/heroes.json", "../goldens"}, Place{"far/away/heroes.json", "../../t/goldens"});
+    const ScratchFolder folder;
+    folder.write(heroes, small_suite(R"({"name": "k", "model": "knot"}, {"name": "deep/s", "model": "sphere"})",
+                                     fmt::format(R"("goldens": "{}",)", goldens)));
+    REQUIRE(run_in(folder, "pica200 test --update " + heroes).exit == 0);
+    folder.write("t/goldens/old.png", "");
+    folder.write("t/props.json", small_suite(R"({"name": "k", "model": "cube"}, {"name": "c", "model": "cube"})"));
+    const ProgramRun run = run_in(folder, "pica200 test t/props.json --update --prune");
+    CHECK(run.exit == 1);
+    CHECK_THAT(run.out, has_text("the golden of \"k\" in " + heroes) && has_text("deleted: t/goldens/old.png") &&
+                            has_text("1 broken, 1 updated"));
+    CHECK(run_in(folder, "pica200 test " + heroes).exit == 0);
+}
+
+TEST_CASE("Suites may share a case, and one that cannot be read stops the pruning", "[cli][files]") {
+    const ScratchFolder folder;
+    for (const char* name : {"all.json", "quick.json"})
+        folder.write(name, small_suite(R"({"name": "k", "model": "knot"})"));
+    folder.write("goldens/k.png", encode_png(Image(16, 16)));
+    CHECK(run_in(folder, "pica200 test quick.json --update --json results.json && pica200 test all.json").exit == 0);
+
+    folder.write("goldens/theirs.png", "");
+    folder.write("editing.json", R"({"version": 1, "cases": [{"name": "theirs")");
+    const ProgramRun run = run_in(folder, "pica200 test all.json --prune");
+    CHECK(run.exit == 2);
+    CHECK_THAT(run.err, has_text("editing.json: this suite cannot be read, and goldens/theirs.png may be its golden"));
+    CHECK_THAT(run_in(folder, "rm editing.json && pica200 test all.json --prune").out,
+               has_text("deleted: goldens/theirs"));
+}
+
+TEST_CASE("Exporting again replaces what was exported, but nothing that was edited", "[cli][files]") {
+    const ScratchFolder folder;
+    const std::string command = "pica200 export cube --name toon -o out --preset ";
+    REQUIRE(run_in(folder, command + "cel-hull && sed -i 's/$/\\r/' out/toon.h").exit == 0);
+    const ProgramRun again = run_in(folder, command + "cel");
+    CHECK(again.exit == 0);
+    CHECK_THAT(again.err, has_text("left from an earlier export: out/toon_hull.v.pica"));
+
+    REQUIRE(run_in(folder, "echo '// mine' >> out/toon.h").exit == 0);
+    const auto before = contents_of(folder);
+    const ProgramRun refused = run_in(folder, command + "phong");
+    CHECK(refused.exit == 2);
+    CHECK_THAT(refused.err, has_text("out/toon.h: this file has been edited"));
+    CHECK(contents_of(folder) == before);
+
+    folder.write("source/toon.h", "int mine;");
+    CHECK_THAT(run_in(folder, "pica200 export cube --name toon -o source").err, has_text("it may be your own"));
+}
+
+TEST_CASE("A shorter animation mentions the frames that it leaves, and many frames need few open files",
+          "[cli][files]") {
+    const ScratchFolder folder;
+    const std::string command = "ulimit -n 16 && pica200 render cube --size 8x8 --turntable -o 'f/a##1.png' --frames ";
+    folder.write("f/album.png", "");
+    CHECK(run_in(folder, command + "120").err.empty());
+    CHECK(folder.files().size() == 121);
+    CHECK(run_in(folder, command + "7").err ==
+          "note: 113 stale frames left from an earlier run: f/a071.png to f/a991.png\n");
+}
+
+}  // namespace
+}  // namespace pica200::test
