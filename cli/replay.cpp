@@ -5,6 +5,7 @@
 #include "pica200/cli/commands.h"
 #include "pica200/cli/framework/terminal.h"
 #include "pica200/cli/options/chip_options.h"
+#include "pica200/cli/options/numbered_files.h"
 #include "pica200/cli/options/trace_input.h"
 #include "pica200/pica/trace/listing.h"
 #include "pica200/pica/trace/picture.h"
@@ -63,6 +64,7 @@ public:
             throw;
         }
         const Exit exit = report_diagnostics(gpu.diagnostics(), name);
+        if (!frames_.empty()) note_stale_frames(frame_pattern(), outputs);
         outputs.commit();
         const bool saves = saves_color() || !dumps_.empty() || buffers_.any();
         if (!saves) print_result(describe_counters(gpu.counters()));
@@ -79,6 +81,8 @@ private:
     };
 
     [[nodiscard]] bool saves_color() const { return !output_.empty() || !frames_.empty(); }
+
+    [[nodiscard]] Path frame_pattern() const { return frames_ / "####.png"; }
 
     void note_idle_options() const {
         if (screen_ && !saves_color() && !buffers_.any())
@@ -97,8 +101,8 @@ private:
                 if (++saved_frames > kMaxSavedFrames)
                     throw Error({.cause = fmt::format("--frames saves at most {}", kMaxSavedFrames),
                                  .remedy = "add --frame N"});
-                outputs.add(frames_ / fmt::format("{:04}.png", frame),
-                            encode_png(read_screen(gpu, trace.annotations, screen_)), MissingFolder::Create);
+                outputs.add(numbered(frame_pattern(), frame), encode_png(read_screen(gpu, trace.annotations, screen_)),
+                            MissingFolder::Create);
             }
             return true;
         };

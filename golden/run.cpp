@@ -33,11 +33,6 @@ Tolerance tolerance_for(const TestCase& test, Plane plane) {
     return plane == Plane::Color ? test.tolerance : Tolerance{};
 }
 
-Image drawn_picture(const Gpu& gpu, const TestCase& test, const Trace& trace, Plane plane) {
-    return plane == Plane::Color ? read_screen(gpu, trace.annotations, test.screen)
-                                 : read_picture(gpu, trace.annotations, plane);
-}
-
 /// Nothing for a golden that has yet to be written, which a damaged one has too when it may be replaced.
 std::optional<Image> read_golden(const Golden& golden, bool update) {
     if (golden.is_reference) return read_image(golden.file);
@@ -58,7 +53,8 @@ GoldenResult check_golden(const TestCase& test, const Golden& golden, const Imag
     GoldenResult result{&golden, Verdict::Missing};
     if (const std::optional<Image> expected = read_golden(golden, updates != nullptr)) {
         result.comparison = naming_file(test.mask.string(), [&] {
-            return compare_images(*expected, picture, tolerance_for(test, golden.plane), input.mask.get());
+            return compare_images(*expected, picture, tolerance_for(test, golden.plane), input.mask.get(),
+                                  golden.plane);
         });
         result.verdict = result.comparison->passes ? Verdict::Passed : Verdict::Failed;
     }
@@ -104,12 +100,12 @@ public:
         } else {
             gpu.replay(input.trace);
         }
-        evidence.result = drawn_picture(gpu, test, input.trace, plane);
+        evidence.result = ScreenPlanes(gpu, input.trace, test.screen).read(plane);
         if (!result.comparison) return evidence;
         evidence.golden = read_image(result.golden->file);
         if (evidence.golden.width == evidence.result.width && evidence.golden.height == evidence.result.height)
             evidence.difference =
-                difference_image(evidence.golden, evidence.result, tolerance_for(test, plane), input.mask.get());
+                difference_image(evidence.golden, evidence.result, tolerance_for(test, plane), input.mask.get(), plane);
         return evidence;
     }
 
@@ -119,8 +115,9 @@ private:
         naming_file(test.trace.string(), [&] { gpu.replay(input.trace); });
         result.diagnostics = gpu.diagnostics();
         if (gpu.would_hang()) result.verdict = Verdict::Hangs;
+        ScreenPlanes planes(gpu, input.trace, test.screen);
         for (const Golden& golden : test.goldens) {
-            const Image picture = drawn_picture(gpu, test, input.trace, golden.plane);
+            const Image picture = naming_file(test.trace.string(), [&] { return planes.read(golden.plane); });
             result.goldens.push_back(check_golden(test, golden, picture, input, updates));
             result.verdict = std::max(result.verdict, result.goldens.back().verdict);
         }

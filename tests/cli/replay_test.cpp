@@ -31,10 +31,37 @@ TEST_CASE("Replay saves pictures, frames and memory", "[cli][replay]") {
     CHECK(corner_after("--frames all --dump 0x18000000:4:pixel.bin") == kSecondPaint);
     CHECK(read_file(folder / "pixel.bin") == Bytes{255, 0, 100, 0});
     CHECK(read_image(folder / "all/0000.png").at(0, 0) == kFirstPaint);
+    CHECK_THAT(run_in(folder, "pica200 replay a.ctf --frames all --frame 0").err, has_text("all/0001.png"));
     CHECK_THAT(run_in(folder, "pica200 replay a.ctf").out, has_text("draws 2"));
     CHECK_THAT(run_in(folder, "pica200 replay a.ctf --screen top").err, has_text("--screen has no effect"));
     CHECK_THAT(run_in(folder, "pica200 replay a.ctf --screen top --depth d.png").err,
                has_text("that screen shows nothing"));
+}
+
+TEST_CASE("Replay and suites take the depth of the chosen screen, and compare it as a number", "[cli][replay]") {
+    const ScratchFolder folder;
+    const auto write_trace = [&](float top_nearness) {
+        FlatPainter painter(240, 400);
+        for (const Screen screen : {Screen::Top, Screen::Bottom}) {
+            painter.clear_depth(painter.target());
+            painter.paint({0, 0}, {240, 400}, kFirstPaint, screen == Screen::Top ? top_nearness : 1);
+            const Surface shown = painter.allocate_surface(240, 400, ColorFormat::Rgb8);
+            painter.transfer(color_surface(painter.target()), shown);
+            painter.show(screen, shown);
+        }
+        folder.write("a.ctf", encode_citrace(painter.finish()));
+    };
+    folder.write("suite.json",
+                 R"({"version": 1, "cases": [{"name": "a", "trace": "a.ctf", "screen": "top", "compare": "depth"}]})");
+    write_trace(0.25F);
+    REQUIRE(run_in(folder, "pica200 test suite.json --update").exit == 0);
+    write_trace(0.5F);
+    REQUIRE(run_in(folder, "pica200 replay a.ctf --screen top --raw-depth now.png").exit == 0);
+    for (const std::string command :
+         {"test suite.json --json out.json --junit out.xml", "diff goldens/a.depth.png now.png"})
+        CHECK_THAT(run_in(folder, "pica200 " + command).out, has_text("depth 4194303 became 8388607, off by 4194304"));
+    CHECK_THAT(read_text_file(folder / "out.json"), has_text(R"("amount": 4194304)"));
+    CHECK_THAT(read_text_file(folder / "out.xml"), has_text("off by 4194304"));
 }
 
 TEST_CASE("A chip reserves only the addresses that it uses", "[cli][replay]") {
