@@ -175,7 +175,10 @@ private:
     void replay(const Trace& trace, bool gives_figures) {
         gpu_.replay(trace);
         for (const Diagnostic& diagnostic : gpu_.diagnostics()) {
-            if (!said_.insert(std::string(diagnostic.rule) + diagnostic.cause).second) continue;
+            // The "targets" finding is the one cause behind each buffer that a scene has outside VRAM.
+            const bool is_spill = targets_spill_ && diagnostic.rule.ends_with("-outside-vram");
+            const std::string cause = is_spill ? "" : diagnostic.part + diagnostic.cause;
+            if (!said_.insert(std::string(diagnostic.rule) + cause).second) continue;
             add({diagnostic.severity == Severity::Hang ? Grade::Fail : Grade::Warn, FindingCategory::Console,
                  std::string(diagnostic.rule), diagnostic.place + ": " + diagnostic.cause, diagnostic.remedy});
         }

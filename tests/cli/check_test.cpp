@@ -49,8 +49,15 @@ TEST_CASE("A missing or damaged map fails a model", "[cli][check]") {
     CHECK(verdict() == "a.obj model fail missing-map");
     folder.write("a.png", "not an image");
     CHECK(verdict() == "a.obj model fail unreadable-map");
-    folder.write("a.png", encode_png(Image(8, 8, {128, 128, 255, 255})));
+    const Bytes whole = encode_png(Image(8, 8, {128, 128, 255, 255}));
+    folder.write("a.png", whole);
     CHECK(verdict() == "a.obj model pass");
+
+    // The import looks at a colour map's alpha, and must leave the model's other faults to be found.
+    folder.write("a.obj", model + "f 1/1/1 2/2/1 2/2/1\n");
+    folder.write("a.mtl", "newmtl a\nmap_Kd a.png\n");
+    folder.write("a.png", ByteView(whole).first(45));
+    CHECK(verdict() == "a.obj model fail unreadable-map degenerate-triangles");
 }
 
 TEST_CASE("check fails what render would refuse at any time of a scene", "[cli][check]") {

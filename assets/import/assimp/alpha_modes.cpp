@@ -5,6 +5,7 @@
 #include <map>
 
 #include "pica200/assets/import/assimp/source.h"
+#include "pica200/base/error.h"
 
 namespace pica200 {
 namespace {
@@ -43,10 +44,14 @@ void settle_alpha_modes(const std::vector<ImageFile>& files, std::vector<Materia
     tbb::parallel_for_each(questions, [&](const auto& entry) {
         const auto& [image, question] = entry;
         AlphaMode mode = AlphaMode::Opaque;
-        if (question.file == nullptr || may_have_alpha(question.file->read().view())) {
-            const std::shared_ptr<const Image> pixels = image->shared_pixels();
-            mode = alpha_mode_of(*pixels);
-            if ((bytes_decoded += pixels->pixels.size() * sizeof(Rgba8)) <= kMostBytesKept) image->keep();
+        try {
+            if (question.file == nullptr || may_have_alpha(question.file->read().view())) {
+                const std::shared_ptr<const Image> pixels = image->shared_pixels();
+                mode = alpha_mode_of(*pixels);
+                if ((bytes_decoded += pixels->pixels.size() * sizeof(Rgba8)) <= kMostBytesKept) image->keep();
+            }
+        } catch (const Error&) {
+            // A damaged map fails whatever draws it, and not the whole model.
         }
         // Unless the file asks for transparency, a smooth alpha is more likely a specular mask.
         for (Material* material : question.materials)
