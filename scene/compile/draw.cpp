@@ -1,4 +1,5 @@
 // One job as hardware state and draws.
+#include <algorithm>
 #include <cstring>
 
 #include "pica200/scene/compile/units.h"
@@ -86,23 +87,27 @@ public:
     }
 
 private:
+    [[nodiscard]] CullMode dropped_winding(bool mirrored) const {
+        if (copy_.cull == Faces::None) return CullMode::None;
+        return (copy_.cull == Faces::Back) != mirrored ? CullMode::Clockwise : CullMode::CounterClockwise;
+    }
+
     void send_output_state() {
         const Framebuffer& target = picture_.buffer(job_.pass->target);
-        constexpr std::array kDroppedWinding{CullMode::None, CullMode::Clockwise, CullMode::CounterClockwise};
-        RasterState raster{.cull = kDroppedWinding[static_cast<u8>(copy_.cull)], .viewport = whole_viewport(target)};
+        raster_ = {.cull = dropped_winding(false), .viewport = whole_viewport(target)};
         MergerState merger = copy_.merger(numbers_);
         if (casts_shadow_) {
-            raster.depth_map = {.scale = 1, .offset = 1};
+            raster_.depth_map = {.scale = 1, .offset = 1};
             merger.mode = MergerMode::ShadowMap;
             merger.depth = {.enabled = false, .write = false};
         } else {
-            raster.scissor = picture_.layout.scissor();
+            raster_.scissor = picture_.layout.scissor();
             const float heights =
                 copy_.merger.depth_push.number(numbers_) / static_cast<float>(picture_.layout.pixels.y);
-            raster.depth_map.offset = 0 - heights * view_.depth_per_height();
+            raster_.depth_map.offset = 0 - heights * view_.depth_per_height();
         }
         recorder_.set(target);
-        recorder_.set(raster);
+        recorder_.set(raster_);
         recorder_.set(merger);
     }
 
@@ -150,7 +155,15 @@ private:
 
     void draw_batch(const Uniforms& uniforms, const PosedBatch& posed) {
         const Batch& batch = *posed.batch;
-        if (job_.mirrored_normals) send_textures(picture_, job_, batch.mirrored);
+        // A clip that mirrors a node turns its triangles the other way round.
+        const bool mirrored = std::ranges::all_of(
+            posed.bones, [](const glm::mat4& bone) { return glm::determinant(glm::mat3(bone)) < 0; });
+        if (const CullMode cull = dropped_winding(mirrored);
+            cull != raster_.cull && job_.pass->geometry != Geometry::Billboards) {
+            raster_.cull = cull;
+            recorder_.set(raster_);
+        }
+        if (job_.mirrored_normals) send_textures(picture_, job_, batch.mirrored != mirrored);
         std::array<glm::vec4, std::size_t{3} * kLargestPalette> rows{};
         for (std::size_t bone = 0; bone < posed.bones.size(); ++bone) {
             const glm::mat4 matrix = glm::transpose(view_.from_world * posed.bones[bone]);
@@ -174,6 +187,7 @@ private:
     Recorder& recorder_;
     bool casts_shadow_;
     const View& view_;
+    RasterState raster_;
 };
 
 }  // namespace

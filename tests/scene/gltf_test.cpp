@@ -16,6 +16,7 @@ std::string written_model(const Easel& easel, const GltfFiles& gltf) {
 }
 
 /// A square that faces the camera. Its second UV set is the first turned half round, and "../map.png" is texture 0.
+/// The clip "mirror" flips it about its left edge.
 std::string gltf_square(const Easel& easel, const std::string& material, std::map<std::string, Rows> attributes = {}) {
     GltfPacker out(1, true);
     attributes["POSITION"] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0}};
@@ -30,6 +31,12 @@ std::string gltf_square(const Easel& easel, const std::string& material, std::ma
         "images": [{"uri": "../map.png"}], "materials": [)" +
                                        material + "]}",
                                    "square"));
+    Json clip = Json::parse(
+        R"({"name": "mirror", "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}]})", "clip");
+    clip["samplers"].push_back(
+        Json::object({{"input", out.accessor("times", {{0}, {1}}, {"float"}, GltfPacker::Use::Other)},
+                      {"output", out.accessor("scale", {{1, 1, 1}, {-1, 1, 1}}, {"float"}, GltfPacker::Use::Other)}}));
+    out.append("animations", clip);
     return written_model(easel, out.finish());
 }
 
@@ -92,6 +99,15 @@ TEST_CASE("A cut-out tests the product of the factor's, the map's and the vertic
         CHECK(count_pixels([&](int x, int y) { return y == 80 && drawn.covers(x, y); }) == Approx(32).margin(1));
         CHECK(drawn.covers(140, 80));
     }
+}
+
+TEST_CASE("A node that a clip mirrors still shows its front", "[scene][gltf]") {
+    Easel easel;
+    const std::string file = gltf_square(easel, "{}");
+    CHECK(easel.draw({file, R"("clip": "mirror", "time": 1)", R"("camera": {"target": [-1, 0.5, 0]})"}).covers(80, 80));
+    CHECK_FALSE(
+        easel.draw({file, R"("clip": "mirror", "time": 1)", R"("camera": {"target": [-1, 0.5, 0], "yaw": 180})"})
+            .covers(80, 80));
 }
 
 TEST_CASE("Tangents follow the UV set that the normal map is read with", "[scene][gltf]") {
