@@ -1,7 +1,9 @@
 // libFuzzer's way in. PICA200_FUZZ_TARGET names the target, whose seeds are written to the folder "corpus".
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <random>
 
 #include "pica200/base/error.h"
 #include "pica200/base/files.h"
@@ -32,6 +34,19 @@ const pica200::test::FuzzTarget& chosen_target() {
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
     chosen_target();
     return 0;
+}
+
+extern "C" std::size_t LLVMFuzzerMutate(pica200::u8* data, std::size_t size, std::size_t limit);
+
+/// Most of libFuzzer's changes to a text only break its syntax. Another digit makes a wrong count, index or offset.
+extern "C" std::size_t LLVMFuzzerCustomMutator(pica200::u8* data, std::size_t size, std::size_t limit, unsigned seed) {
+    std::minstd_rand random(seed);
+    if (size == 0 || random() % 3 != 0) return LLVMFuzzerMutate(data, size, limit);
+    const auto is_digit = [](pica200::u8 byte) { return byte >= '0' && byte <= '9'; };
+    pica200::u8* digit = std::find_if(data + random() % size, data + size, is_digit);
+    if (digit == data + size) return LLVMFuzzerMutate(data, size, limit);
+    *digit = static_cast<pica200::u8>('0' + random() % 10);
+    return size;
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const pica200::u8* data, std::size_t size) {
