@@ -22,8 +22,8 @@ Bounds box_around(const std::vector<glm::vec3>& points) {
     return box;
 }
 
-/// Ties go by position, because releases of Assimp give the vertices in different orders.
-bool lies_before(const glm::vec3& a, const glm::vec3& b, int axis) {
+/// Ties go by position, so that the order of the vertices does not matter.
+inline bool lies_before(const glm::vec3& a, const glm::vec3& b, int axis) {
     return a[axis] != b[axis] ? a[axis] < b[axis] : std::tie(a.x, a.y, a.z) < std::tie(b.x, b.y, b.z);
 }
 
@@ -65,44 +65,51 @@ std::vector<glm::vec3> outermost_in_pose(const Model& model, const Pose& pose, c
     return outermost_points(points);
 }
 
-/// The point that lies farthest along each of 98 directions, which together come close to the convex hull.
-class Extremes {
-public:
-    static constexpr std::size_t kDirections = 98;
+constexpr std::size_t kDirections = 98;
+using PerDirection = std::array<float, kDirections>;
 
-    /// `id` tells the caller which point it was.
-    void add(glm::vec3 point, u32 id = 0) {
-        if (!is_finite(point)) return;
-        const Directions& all = directions();
-        for (std::size_t i = 0; i < kDirections; ++i) {
-            const float reach = glm::dot(point, all[i]);
-            if (reach > farthest[i].reach || (reach == farthest[i].reach && lies_before(point, farthest[i].point, 0)))
-                farthest[i] = {reach, point, id};
-        }
+/// The x, y and z of the directions through the points on the surface of a grid of 5 by 5 by 5. The last is opposite to
+/// the first, and so on.
+constexpr std::array<PerDirection, 3> kDirectionAxes = [] {
+    std::array<PerDirection, 3> axes{};
+    std::size_t next = 0;
+    for (int i = 0; i < 125; ++i) {
+        const std::array<int, 3> step{i % 5 - 2, i / 5 % 5 - 2, i / 25 - 2};
+        if (step[0] / 2 == 0 && step[1] / 2 == 0 && step[2] / 2 == 0) continue;
+        for (std::size_t axis = 0; axis < 3; ++axis) axes[axis][next] = static_cast<float>(step[axis]);
+        ++next;
+    }
+    return axes;
+}();
+
+/// The point that lies farthest along each direction. Together they come close to the convex hull.
+struct Extremes {
+    PerDirection reaches{};
+    std::array<glm::vec3, kDirections> points{};
+    std::array<u32, kDirections> ids{};  ///< tell the caller which points these were
+
+    Extremes() {
+        reaches.fill(-std::numeric_limits<float>::infinity());
+        points.fill(glm::vec3(std::numeric_limits<float>::quiet_NaN()));
     }
 
-    struct Farthest {
-        float reach = -std::numeric_limits<float>::infinity();
-        glm::vec3 point{std::numeric_limits<float>::quiet_NaN()};
-        u32 id = 0;
-    };
-    std::array<Farthest, kDirections> farthest{};
-
-private:
-    using Directions = std::array<glm::vec3, kDirections>;
-
-    /// Through the points on the surface of a grid of 5 by 5 by 5. The last is opposite to the first, and so on.
-    static const Directions& directions() {
-        static const Directions kAll = [] {
-            Directions all{};
-            glm::vec3* next = all.data();
-            for (int i = 0; i < 125; ++i) {
-                const glm::ivec3 step = glm::ivec3(i % 5, i / 5 % 5, i / 25) - 2;
-                if (step / 2 != glm::ivec3(0)) *next++ = glm::normalize(glm::vec3(step));
+    void add(glm::vec3 point, u32 id = 0) {
+        const auto& [x, y, z] = kDirectionAxes;
+        PerDirection own;
+        int records = 0;
+        // Most points set no record, which this loop finds out without a branch.
+        for (std::size_t i = 0; i < kDirections; ++i) {
+            own[i] = point.x * x[i] + point.y * y[i] + point.z * z[i];
+            records += own[i] >= reaches[i] ? 1 : 0;
+        }
+        if (records == 0 || !is_finite(point)) return;
+        for (std::size_t i = 0; i < kDirections; ++i) {
+            if (own[i] > reaches[i] || (own[i] == reaches[i] && lies_before(point, points[i], 0))) {
+                reaches[i] = own[i];
+                points[i] = point;
+                ids[i] = id;
             }
-            return all;
-        }();
-        return kAll;
+        }
     }
 };
 
@@ -116,8 +123,7 @@ Mesh outstanding_vertices(Mesh mesh) {
             if (morph == nullptr || offset != glm::vec3(0))
                 by_bone[mesh.skin.empty() ? 0 : mesh.skin[i].bones[0]].add(mesh.positions[i] + offset, i);
         }
-        for (const auto& bone : by_bone)
-            for (const Extremes::Farthest& farthest : bone.second.farthest) kept.push_back(farthest.id);
+        for (const auto& [bone, extremes] : by_bone) kept.insert(kept.end(), extremes.ids.begin(), extremes.ids.end());
     };
     keep_extremes(nullptr);
     for (const MorphTarget& morph : mesh.morphs) keep_extremes(&morph);
@@ -168,7 +174,7 @@ Extremes extremes_at_keys(const Model& model, const Clip& clip, const std::vecto
     });
     Extremes all;
     by_thread.combine_each([&](const Extremes& some) {
-        for (const Extremes::Farthest& farthest : some.farthest) all.add(farthest.point);
+        for (const glm::vec3 point : some.points) all.add(point);
     });
     return all;
 }
@@ -179,13 +185,12 @@ void add_missed_keys(std::vector<glm::vec3>& points, const Extremes& at_keys) {
     Extremes sampled;
     for (const glm::vec3 point : points) sampled.add(point);
     bool held = true;
-    for (std::size_t i = 0; i < Extremes::kDirections; ++i) {
-        const float width = sampled.farthest[i].reach + sampled.farthest[Extremes::kDirections - 1 - i].reach;
-        held = held && at_keys.farthest[i].reach <= sampled.farthest[i].reach + kHeldByMargin * width;
+    for (std::size_t i = 0; i < kDirections; ++i) {
+        const float width = sampled.reaches[i] + sampled.reaches[kDirections - 1 - i];
+        held = held && at_keys.reaches[i] <= sampled.reaches[i] + kHeldByMargin * width;
     }
     if (held) return;
-    for (const Extremes::Farthest& farthest : at_keys.farthest)
-        if (is_finite(farthest.point)) points.push_back(farthest.point);
+    std::ranges::copy_if(at_keys.points, std::back_inserter(points), is_finite);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "pica200/assets/import/file_names.h"
 #include "pica200/assets/import/placement.h"
@@ -131,6 +132,8 @@ Mesh placed_mesh(const MeshInstance& instance, const glm::dmat4& matrix, ImportN
     mesh.positions = for_each_vertex(from, [&](u32 i) { return placement.position(from.positions[i]); });
     place_triangles(from, placement, mesh, notes);
     if (mesh.triangles.empty()) return mesh;
+    // No triangle uses these any more, and merging vertices would compare each with every other.
+    std::ranges::replace_if(mesh.positions, std::not_fn(is_finite), glm::vec3(0));
 
     place_directions(from, placement, mesh);
     mesh.uvs = {finite_uvs(from.uvs[0], notes), finite_uvs(from.uvs[1], notes)};

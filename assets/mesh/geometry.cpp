@@ -240,7 +240,10 @@ void merge_vertices(Mesh& mesh) {
         u64 value = mix_hash(0, mesh.positions[i]);
         if (!mesh.normals.empty()) value = mix_hash(value, mesh.normals[i]);
         if (!mesh.colors.empty()) value = mix_hash(value, mesh.colors[i].word());
-        return mesh.uvs[0].empty() ? value : mix_hash(value, mesh.uvs[0][i]);
+        for (const MorphTarget& morph : mesh.morphs) value = mix_hash(value, morph.positions[i]);
+        for (const std::vector<glm::vec2>& uvs : mesh.uvs)
+            if (!uvs.empty()) value = mix_hash(value, uvs[i]);
+        return value;
     };
     const auto equal = [&](u32 a, u32 b) {
         bool same = true;

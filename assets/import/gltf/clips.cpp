@@ -65,12 +65,19 @@ StraightKeys from_spline(const StraightKeys& spline, const GltfDocument& documen
     return keys;
 }
 
+/// By accessor, because most samplers of a clip share theirs.
+using KnownTimes = std::map<std::size_t, std::vector<float>>;
+
 /// `width` is that of one value, or 0 for morph weights, which have any.
-StraightKeys read_sampler(const GltfDocument& document, const GltfValue& sampler, std::size_t width) {
+StraightKeys read_sampler(const GltfDocument& document, const GltfValue& sampler, std::size_t width,
+                          KnownTimes& known_times) {
     const GltfValue interpolation = sampler["interpolation"];
     const std::string_view kind = interpolation.text("LINEAR");
     if (kind != "LINEAR" && kind != "STEP" && kind != "CUBICSPLINE") interpolation.fail("is not one that glTF has");
-    StraightKeys keys{read_accessor(document, sampler["input"], {1}).values,
+    const auto [times, fresh] = known_times.try_emplace(sampler["input"].whole());
+    if (fresh) times->second = read_accessor(document, sampler["input"], {1}).values;
+    document.reserve(times->second.size(), sizeof(float));
+    StraightKeys keys{times->second,
                       read_accessor(document, sampler["output"], {std::max<std::size_t>(width, 1)}).values};
     if (keys.times.empty()) return keys;
     const std::size_t per_key = kind == "CUBICSPLINE" ? 3 : 1;
@@ -114,6 +121,7 @@ Clip read_gltf_clip(const GltfDocument& document, const GltfScene& scene, const 
 
     Clip clip{.name = animation["name"].label()};
     const std::vector<GltfValue> samplers = animation["samplers"].items();
+    KnownTimes known_times;
     std::map<u32, NodeTrack> tracks;
     for (const GltfValue& channel : animation["channels"].items()) {
         const GltfValue target = channel["target"];
@@ -121,7 +129,7 @@ Clip read_gltf_clip(const GltfDocument& document, const GltfScene& scene, const 
         const std::size_t width = path == "rotation" ? 4 : path == "translation" || path == "scale" ? 3 : 0;
         if (!target["node"] || (width == 0 && path != "weights")) continue;  // an extension's channel
         const u32 node = scene.places[target["node"].index_below(scene.places.size())];
-        StraightKeys keys = read_sampler(document, gltf_item(samplers, channel["sampler"]), width);
+        StraightKeys keys = read_sampler(document, gltf_item(samplers, channel["sampler"]), width, known_times);
         if (keys.times.empty()) continue;
         clip.duration = std::max(clip.duration, keys.times.back());
         if (node == 0) continue;

@@ -116,6 +116,7 @@ ByteView GltfDocument::read_buffer(const GltfValue& buffer) {
     } else if (!in_chunk) {
         const FileSearch search = path_.empty() ? FileSearch{} : search_beside(path_, uri);
         if (!search.found) refuse_missing(NamedFile::Buffer, uri, search.tried);
+        if (search.is_guess) guesses_[uri] = *search.found;
         Bytes& file = files_[*search.found];
         if (file.empty()) file = read_model_file(*search.found);
         reserve(file.size(), 1);
@@ -128,10 +129,10 @@ ByteView GltfDocument::read_buffer(const GltfValue& buffer) {
     return bytes;
 }
 
-std::vector<std::string> GltfDocument::files() const {
-    std::vector<std::string> names;
-    for (const auto& file : files_) names.push_back(file.first.string());
-    return names;
+void GltfDocument::note_files(Model& model) const {
+    model.files.push_back(path_.string());
+    for (const auto& file : files_) model.files.push_back(file.first.string());
+    for (const auto& [uri, file] : guesses_) remark_on_guess("file-namesake", uri, file.string(), model);
 }
 
 ByteView GltfDocument::range_of(const GltfValue& view) const {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <deque>
 #include <map>
+#include <optional>
 
 #include "pica200/assets/glb.h"
 #include "pica200/assets/import/gltf/value.h"
@@ -22,8 +23,8 @@ public:
 
     [[nodiscard]] const Path& path() const { return path_; }
     [[nodiscard]] std::string_view text() const { return chunks_.text; }
-    /// The other files that its buffers are in.
-    [[nodiscard]] std::vector<std::string> files() const;
+    /// Adds the files that were read to the model's, and remarks on any that had to be searched for.
+    void note_files(Model& model) const;
 
     /// Empty for a buffer that only stands for what meshopt unpacks.
     [[nodiscard]] const std::vector<ByteView>& buffers() const { return buffers_; }
@@ -49,6 +50,7 @@ private:
     GlbChunks chunks_;
     simdjson::dom::document parsed_;
     std::map<Path, Bytes> files_;
+    std::map<std::string_view, Path> guesses_;  ///< by the URI that did not lead there
     std::deque<Bytes> inline_buffers_;
     std::vector<ByteView> buffers_;
     std::map<std::size_t, Bytes> unpacked_views_;

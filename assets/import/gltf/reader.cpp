@@ -147,11 +147,8 @@ void remark_on_document(const GltfValue& root, Model& model) {
 Model import_gltf(ByteView content, const Path& path, const LoadOptions& options, std::size_t unpacked_limit) {
     const GltfDocument document(content, path, unpacked_limit);
     const GltfScene scene = read_gltf_scene(document, options.up);
-    Model model{.name = path.string(),
-                .files = document.files(),
-                .nodes = scene.nodes,
-                .copyright = document.root["asset"]["copyright"].label()};
-    model.files.insert(model.files.begin(), path.string());
+    Model model{.name = path.string(), .nodes = scene.nodes, .copyright = document.root["asset"]["copyright"].label()};
+    document.note_files(model);
     const std::vector<MeshInstance> instances = GltfInstances(document, scene, options, model).read();
     add_parts(instances, model);
     add_clips(read_gltf_clips(document, scene, model), model);

@@ -3,7 +3,6 @@
 #include <simdjson.h>
 
 #include <glm/vec4.hpp>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,18 +14,24 @@ namespace pica200 {
 class GltfValue {
 public:
     GltfValue() = default;
-    explicit GltfValue(simdjson::dom::element root) : element_(root) {}
+    explicit GltfValue(simdjson::dom::element root) : element_(root), present_(true) {}
 
-    explicit operator bool() const { return element_.has_value(); }
+    explicit operator bool() const { return present_; }
 
     /// Absent unless this is an object with such a member.
-    GltfValue operator[](std::string_view key) const;
+    GltfValue operator[](std::string_view key) const {
+        GltfValue member = *this;
+        member.key_ = key;
+        member.present_ =
+            present_ && element_[key].get(member.element_) == simdjson::SUCCESS && !member.element_.is_null();
+        return member;
+    }
     [[nodiscard]] GltfValue extension(std::string_view name) const { return (*this)["extensions"][name]; }
 
     /// Both are empty if the value is absent.
     [[nodiscard]] std::vector<GltfValue> items() const;
     [[nodiscard]] std::vector<GltfValue> members() const;
-    [[nodiscard]] bool is_list() const { return element_ && element_->is_array(); }
+    [[nodiscard]] bool is_list() const { return present_ && element_.is_array(); }
     [[nodiscard]] std::string_view key() const { return key_; }
 
     // A read with a fallback gives that for an absent value. One without refuses it.
@@ -34,7 +39,7 @@ public:
     [[nodiscard]] bool flag() const;
     [[nodiscard]] double number(double fallback) const;
     [[nodiscard]] std::size_t whole() const;
-    [[nodiscard]] std::size_t whole(std::size_t fallback) const { return element_ ? whole() : fallback; }
+    [[nodiscard]] std::size_t whole(std::size_t fallback) const { return present_ ? whole() : fallback; }
     /// A position in a list of this length.
     [[nodiscard]] u32 index_below(std::size_t count) const;
     [[nodiscard]] std::string_view text(std::string_view fallback = "") const;
@@ -45,7 +50,7 @@ public:
     template <int N>
     [[nodiscard]] glm::vec<N, float> numbers(glm::vec<N, float> fallback) const {
         const std::vector<float> given = numbers();
-        if (element_ && given.size() != N) fail("must have " + std::to_string(N) + " numbers");
+        if (present_ && given.size() != N) fail("must have " + std::to_string(N) + " numbers");
         for (int i = 0; i < std::ssize(given); ++i) fallback[i] = given[i];
         return fallback;
     }
@@ -54,15 +59,16 @@ public:
     [[noreturn]] void fail(const std::string& fault) const;
 
 private:
-    [[nodiscard]] GltfValue child(std::string_view key, std::optional<simdjson::dom::element> element) const;
+    [[nodiscard]] GltfValue child(std::string_view key, simdjson::dom::element element) const;
     template <class T>
     T as(const char* kind) const;
 
-    std::optional<simdjson::dom::element> element_;
+    simdjson::dom::element element_;
     std::string_view key_;
     // The item of a top-level list that the value lies in, such as accessor 3.
     std::string_view list_;
-    std::size_t item_ = 0;
+    u32 item_ = 0;
+    bool present_ = false;
 };
 
 }  // namespace pica200
