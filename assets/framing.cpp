@@ -158,12 +158,29 @@ std::vector<float> key_times(const Clip& clip) {
     return times;
 }
 
-/// A clip can have thousands of keys, so each poses only the vertices that stand out.
-Extremes extremes_at_keys(const Model& model, const Clip& clip, const std::vector<bool>& visible) {
+/// The visible meshes that the clip moves, each with the number of its part. A clip can have thousands of keys, so they
+/// keep only the vertices that stand out.
+std::vector<std::pair<std::size_t, Mesh>> moving_meshes(const Model& model, const Clip& clip,
+                                                        const std::vector<bool>& visible) {
+    std::vector<bool> moves(model.nodes.size());
+    for (const NodeTrack& track : clip.nodes) moves[track.node] = true;
+    for (std::size_t i = 0; i < moves.size(); ++i)
+        if (model.nodes[i].parent >= 0 && moves[model.nodes[i].parent]) moves[i] = true;
+    std::vector<bool> morphs(model.parts.size());
+    for (const MorphTrack& track : clip.morphs) morphs[track.part] = true;
     std::vector<std::pair<std::size_t, Mesh>> meshes;
-    for (std::size_t part = 0; part < model.parts.size(); ++part)
+    for (std::size_t part = 0; part < model.parts.size(); ++part) {
+        if (!visible.empty() && !visible[part]) continue;
         for (const Mesh& mesh : model.parts[part].meshes)
-            if (visible.empty() || visible[part]) meshes.emplace_back(part, outstanding_vertices(mesh));
+            if (morphs[part] ||
+                std::ranges::any_of(mesh.bones, [&](const Bone& bone) -> bool { return moves[bone.node]; }))
+                meshes.emplace_back(part, outstanding_vertices(mesh));
+    }
+    return meshes;
+}
+
+Extremes extremes_at_keys(const Model& model, const Clip& clip, const std::vector<bool>& visible) {
+    const std::vector<std::pair<std::size_t, Mesh>> meshes = moving_meshes(model, clip, visible);
     const std::vector<float> times = key_times(clip);
     tbb::combinable<Extremes> by_thread;
     tbb::parallel_for(std::size_t{0}, times.size(), [&](std::size_t key) {
