@@ -50,7 +50,7 @@ public:
         }
         const bool is_trace = input_.any() || lower_extension(source_) == ".ctf";
         const std::optional<Screen> screen = is_trace ? screen_of_trace() : std::nullopt;
-        const Trace trace = is_trace ? input_.read(source_) : compile(scene_.open(source_));
+        const Trace trace = is_trace ? input_.read(source_) : compile_scene();
         const std::string name = is_trace ? input_.name(source_) : source_.empty() ? "mascot" : source_;
         Gpu gpu(gpu_options_);
         const PixelExplanation explanation = naming_file(name, [&] {
@@ -65,6 +65,12 @@ public:
     }
 
 private:
+    [[nodiscard]] Trace compile_scene() const {
+        const Scene scene = scene_.open(source_);
+        print_notes_on(scene);
+        return compile(scene);
+    }
+
     /// Of the options for scenes, only --screen means something for a trace.
     [[nodiscard]] std::optional<Screen> screen_of_trace() const {
         if (scene_.json().is_null()) return std::nullopt;

@@ -63,6 +63,8 @@ public:
                          .remedy = "run it with pica200 replay " + shell_path(source_)});
         if (lower_extension(output_) != ".apng") require_png_name(output_);
         sequence_.note_idle_options(scene_.json());
+        if (is_numbered(output_) && !sequence_.is_wanted())
+            print_note("note: # stands for a frame's number only with --animate, --turntable or --frames");
         OutputFiles outputs;
         std::vector<Diagnostic> diagnostics =
             sequence_.is_wanted() ? sequence_.render_into(outputs, output_, open_scene(outputs), gpu_options_, replay_)

@@ -95,6 +95,8 @@ public:
     Exit run() override {
         const Suite suite = read_suite(file_);
         const std::vector<const TestCase*> cases = select_cases(suite, selection_);
+        for (const std::string& pattern : idle_exclusions(suite, selection_))
+            print_note(fmt::format("note: --exclude {} has no effect: no case matches it", shell_word(pattern)));
         if (lists_) return list(cases);
         if (!report_.empty()) report_ /= "index.html";
         CaseRunner runner(gpu_options_.isa);

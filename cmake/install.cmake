@@ -21,7 +21,7 @@ endif()
 
 install(TARGETS pica200 EXPORT pica200 COMPONENT program)
 install(TARGETS pica200-studio COMPONENT program)
-install(FILES README.md LICENSE TYPE DOC COMPONENT program)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC COMPONENT program)
 install(DIRECTORY docs examples TYPE DOC COMPONENT program)
 if(NOT CMAKE_CROSSCOMPILING)
     set(written ${PROJECT_BINARY_DIR}/cli)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "pica200/base/shell.h"
 #include "pica200/golden/pages/page.h"
 
 namespace pica200 {
@@ -11,14 +12,6 @@ namespace {
 
 constexpr std::array kVerdicts{Verdict::Passed, Verdict::Failed, Verdict::Missing,
                                Verdict::Broken, Verdict::Hangs,  Verdict::Updated};
-
-std::string shell_word(const std::string& text) {
-    constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
-    if (text.find_first_not_of(kPlain) == std::string::npos) return text;
-    std::string word = "'";
-    for (const char c : text) word += c == '\'' ? std::string_view("'\\''") : std::string_view(&c, 1);
-    return word + "'";
-}
 
 std::string describe_golden(const GoldenResult& result) {
     const std::string file = result.golden->file.string();
@@ -99,7 +92,7 @@ bool can_accept(const CaseResult& result) {
 std::string case_option(const std::string& name) { return " --case=" + shell_word(name); }
 
 std::string accept_command(const Path& suite, const CaseSelection& selection) {
-    std::string command = fmt::format("pica200 test {} --update", shell_word(suite.string()));
+    std::string command = fmt::format("pica200 test {} --update", shell_path(suite));
     for (const std::string& name : selection.names) command += case_option(name);
     for (const std::string& pattern : selection.patterns) command += " --filter=" + shell_word(pattern);
     for (const std::string& pattern : selection.excluded) command += " --exclude=" + shell_word(pattern);

@@ -73,10 +73,10 @@ public:
     /// A case with `own_threads` spreads over the cores; otherwise the cases do.
     CaseResult run(const TestCase& test, GoldenChanges* updates, bool own_threads) {
         const auto start = std::chrono::steady_clock::now();
-        CaseResult result{.test = &test};
+        CaseResult result{.test = &test, .notes = test.idle_values};
         try {
             const CaseInput input = prepare(test);
-            result.notes = input.notes;
+            result.notes.insert(result.notes.end(), input.notes.begin(), input.notes.end());
             std::optional<Gpu> own;
             check(own_threads ? own.emplace(GpuOptions{.isa = isa_}) : chips_.local(), input, updates, result);
         } catch (const std::exception& error) {

@@ -18,6 +18,15 @@ bool matches_pattern(const std::string& name, const std::string& pattern) {
 
 }  // namespace
 
+std::vector<std::string> idle_exclusions(const Suite& suite, const CaseSelection& selection) {
+    std::vector<std::string> idle = selection.excluded;
+    std::erase_if(idle, [&](const std::string& pattern) {
+        return std::ranges::any_of(suite.cases,
+                                   [&](const TestCase& test) { return matches_pattern(test.name, pattern); });
+    });
+    return idle;
+}
+
 std::vector<const TestCase*> select_cases(const Suite& suite, const CaseSelection& selection) {
     const auto refuse = [&](std::string cause) {
         throw Error({.file = suite.file.string(), .cause = std::move(cause), .remedy = "see the names with --list"});

@@ -18,4 +18,7 @@ struct CaseSelection {
 /// models, and may be empty.
 std::vector<const TestCase*> select_cases(const Suite& suite, const CaseSelection& selection);
 
+/// The excluded patterns that no case matches.
+std::vector<std::string> idle_exclusions(const Suite& suite, const CaseSelection& selection);
+
 }  // namespace pica200

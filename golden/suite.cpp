@@ -90,6 +90,17 @@ private:
             read_scene_source(test, keys, entry);
         }
         read_expectation(test, keys, entry);
+        note_idle_keys(test, own);
+    }
+
+    /// Defaults are left out, because they may be meant for other cases.
+    static void note_idle_keys(TestCase& test, const Json& own) {
+        const auto note = [&](std::initializer_list<std::string_view> keys, const std::string& cause) {
+            note_if_given(own, keys, cause, test.idle_values);
+        };
+        note({"fps", "duration"}, "a case is a single picture");
+        if (test.goldens.front().plane != Plane::Color)
+            note({"tolerance", "share", "ignore_alpha"}, "depth and stencil are compared exactly");
     }
 
     /// Defaults about scenes pass a trace by, but its own keys must apply to it.

@@ -3,6 +3,7 @@
 
 #include "pica200/base/files.h"
 #include "pica200/golden/compare.h"
+#include "pica200/scene/notes.h"
 
 namespace pica200 {
 
@@ -25,6 +26,7 @@ struct TestCase {
     std::vector<Golden> goldens;
     Tolerance tolerance;  ///< for colour; depth and stencil are exact
     Path mask;
+    std::vector<SceneNote> idle_values;  ///< its own keys that can change neither a picture nor a verdict
 };
 
 struct Suite {

@@ -72,6 +72,12 @@ SceneNote no_effect(const Json& value, const std::string& cause, std::string rem
     return {kNoEffectRule, {value.file(), value.place(), "this has no effect: " + cause, std::move(remedy)}};
 }
 
+void note_if_given(const Json& object, std::initializer_list<std::string_view> keys, const std::string& cause,
+                   std::vector<SceneNote>& notes) {
+    for (const std::string_view key : keys)
+        if (const Json* value = object.find(key)) notes.push_back(no_effect(*value, cause));
+}
+
 std::vector<SceneNote> notes_on(const Scene& scene, bool time_matters) {
     std::vector<SceneNote> notes;
     const std::shared_ptr<const Shot> shot = scene.at(scene.time());

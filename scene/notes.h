@@ -21,6 +21,10 @@ struct SceneNote {
 /// About a value that somebody wrote, at its place.
 SceneNote no_effect(const Json& value, const std::string& cause, std::string remedy = {});
 
+/// The same for each of these keys that the object has.
+void note_if_given(const Json& object, std::initializer_list<std::string_view> keys, const std::string& cause,
+                   std::vector<SceneNote>& notes);
+
 /// `time_matters` says that a moment other than the start is drawn.
 std::vector<SceneNote> notes_on(const Scene& scene, bool time_matters);
 

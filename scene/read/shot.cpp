@@ -83,12 +83,6 @@ Camera read_camera(const Json& json) {
     return camera;
 }
 
-void note_if_given(const Json& object, std::initializer_list<std::string_view> keys, const std::string& why_idle,
-                   std::vector<SceneNote>& idle_values) {
-    for (const std::string_view key : keys)
-        if (const Json* value = object.find(key)) idle_values.push_back(no_effect(*value, why_idle));
-}
-
 SceneLight read_scene_light(const Json& json, std::vector<SceneNote>& idle_values) {
     json.allow_keys({"yaw", "pitch", "follows_camera", "position", "target", "cone", "range", "color", "intensity"});
     SceneLight light;

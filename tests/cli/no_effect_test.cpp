@@ -52,6 +52,19 @@ TEST_CASE("test notes a time without --clip once for a whole matrix", "[cli][not
     CHECK(run_in(folder, "pica200 test s.json --list --update").exit == 2);
 }
 
+TEST_CASE("test and explain note what is idle too", "[cli][notes]") {
+    const ScratchFolder folder;
+    folder.write("s.json", R"({"version": 1, "defaults": {"model": "cube", "size": "16x16", "share": 0.1}, "cases": [
+        {"name": "a", "compare": "depth", "tolerance": 2},
+        {"name": "b", "tolerance": 2, "fps": 5}]})");
+    CHECK(run_in(folder, "pica200 test s.json --update --exclude 'c*'").err ==
+          "note: --exclude 'c*' has no effect: no case matches it\n"
+          "note: a: s.json: line 2, /cases/0/tolerance: this has no effect: depth and stencil are compared exactly\n"
+          "note: b: s.json: line 3, /cases/1/fps: this has no effect: a case is a single picture\n");
+    CHECK(run_in(folder, "pica200 test s.json --list --exclude a").err == "");
+    CHECK_THAT(run_in(folder, "pica200 explain cube --time 1 --pixel 1,1").err, has_text("the time has no effect"));
+}
+
 TEST_CASE("export reports what would hang a console", "[cli][notes]") {
     const ScratchFolder folder;
     folder.write("h.json", R"({"version": 1, "extends": "unlit", "passes": {"surface": {"shader": "h.pica"}}})");
