@@ -21,8 +21,8 @@ Model import_model(const Path& path, const LoadOptions& options) {
 bool is_built_in_model(std::string_view name) { return find_name(kBuiltInModels, name).has_value(); }
 
 bool is_model_file(const std::string& path) {
-const std::string extension = lower_extension(path);
-return is_gltf_extension(extension) || is_assimp_extension(extension);
+    const std::string extension = lower_extension(path);
+    return is_gltf_extension(extension) || is_assimp_extension(extension);
 }
 
 Model load_model(const std::string& name_or_path, const LoadOptions& options) {

@@ -66,7 +66,10 @@ private:
             for (const Mesh& mesh : model_.parts[part].meshes) {
                 if (mesh.material != options_.material) continue;
                 if (mesh.uvs[set].empty()) refuse(fmt::format("no UV set {} on \"{}\"", set, model_.parts[part].name));
-                BakedMesh baked{&mesh, proxies[part].get(), tangent_field(mesh, {.uv_set = set, .transform = own.transform}, own.uv_set), {}};
+                BakedMesh baked{&mesh,
+                                proxies[part].get(),
+                                tangent_field(mesh, {.uv_set = set, .transform = own.transform}, own.uv_set),
+                                {}};
                 for (const glm::vec2 uv : mesh.uvs[set]) {
                     const glm::vec2 at = glm::clamp(own.transform * glm::vec3(uv, 1), -1024.0F, 1024.0F);
                     baked.places.push_back(glm::vec2(at.x, 1 - at.y) * static_cast<float>(side_));

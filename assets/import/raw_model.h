@@ -60,7 +60,8 @@ u8 color_byte(float value, bool linear);
 
 /// A colour that is given as light, from 0 to 1.
 inline Rgba8 displayed_color(glm::vec4 light) {
-    return {color_byte(light.r, true), color_byte(light.g, true), color_byte(light.b, true), color_byte(light.a, false)};
+    return {color_byte(light.r, true), color_byte(light.g, true), color_byte(light.b, true),
+            color_byte(light.a, false)};
 }
 
 /// The file's UV sets that become a mesh's sets 0 and 1.

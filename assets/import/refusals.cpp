@@ -10,7 +10,7 @@ namespace pica200 {
 
 void refuse_damaged(std::string_view cause, std::string_view place) {
     throw Error({.place = as_utf8(place),
-.cause = fmt::format("cannot import the model: {}", as_utf8(cause)),
+                 .cause = fmt::format("cannot import the model: {}", as_utf8(cause)),
                  .remedy = "if it is truncated or damaged, export it again; glTF 2 (.glb) is the surest format"});
 }
 
@@ -32,7 +32,8 @@ void require_few_triangles(std::size_t triangles) {
 
 void require_few_vertices(std::size_t vertices) {
     if (vertices <= kMaxMeshVertices) return;
-    throw Error({.cause = fmt::format("a mesh has more than the limit of {} vertices", kMaxMeshVertices), .remedy = "decimate it"});
+    throw Error({.cause = fmt::format("a mesh has more than the limit of {} vertices", kMaxMeshVertices),
+                 .remedy = "decimate it"});
 }
 
 void require_shallow(std::size_t node_depth) {

@@ -167,7 +167,8 @@ std::vector<Batch> make_batches(const Model& model, const Part& part, const Batc
         const Mesh& mesh = part.meshes[index];
         const Material& own = model.materials[mesh.material];
         const Material& material = options.materials.empty() ? own : options.materials[mesh.material];
-        const TangentField tangents = tangent_field(mesh, material.map(MapRole::Normal), own.map(MapRole::Normal).uv_set);
+        const TangentField tangents =
+            tangent_field(mesh, material.map(MapRole::Normal), own.map(MapRole::Normal).uv_set);
         const std::vector<u32> order = drawing_order(mesh, material);
         for (const bool mirrored : {false, true}) {
             BatchCutter cutter(mesh, tangents, remaining_hull, std::max(options.palette_size, kSmallestPalette),

@@ -79,7 +79,8 @@ CacheKey batches_key(const Part& part, const BatchOptions& options) {
     for (const Mesh& mesh : part.meshes) {
         const Material& material = options.materials[mesh.material];
         const Map& map = material.map(MapRole::Normal);
-        key.add(material.alpha_mode, map.uv_set, map.transform[0].x, map.transform[0].y, map.transform[1].x, map.transform[1].y);
+        key.add(material.alpha_mode, map.uv_set, map.transform[0].x, map.transform[0].y, map.transform[1].x,
+                map.transform[1].y);
     }
     return key;
 }
@@ -92,8 +93,7 @@ PartBatches batch_part(const Instance& instance, const Part& part, const BatchOp
         for (const Bounds& box : result.at_rest.back().boxes) add_moved_box(result.rest_bounds, box, glm::mat4(1), 0);
         const bool painted =
             std::ranges::any_of(part.meshes[batch.mesh].colors, [](Rgba8 color) { return color.a != 255; });
-        result.has_part_ids.push_back(painted &&
-                                      options.materials[batch.material].alpha_mode == AlphaMode::Opaque);
+        result.has_part_ids.push_back(painted && options.materials[batch.material].alpha_mode == AlphaMode::Opaque);
         notes.bytes += batch.vertices.size() + batch.indices.size();
     }
     return result;

@@ -38,7 +38,7 @@ TEST_CASE("Each idle option is noted, and the same option where it acts is not",
         const ProgramRun idle = run_in(folder, "pica200 render --size 16x16 -o a.png " + twin.idle);
         CHECK(idle.exit == 0);
         CHECK_THAT(idle.err, has_text(twin.note));
-        CHECK(run_in(folder, "pica200 render --size 16x16 -o a.png " + twin.acting).err == "");
+        CHECK(run_in(folder, "pica200 render --size 16x16 -o a.png " + twin.acting).err.empty());
     }
 }
 
@@ -61,7 +61,7 @@ TEST_CASE("test and explain note what is idle too", "[cli][notes]") {
           "note: --exclude 'c*' has no effect: no case matches it\n"
           "note: a: s.json: line 2, /cases/0/tolerance: this has no effect: depth and stencil are compared exactly\n"
           "note: b: s.json: line 3, /cases/1/fps: this has no effect: a case is a single picture\n");
-    CHECK(run_in(folder, "pica200 test s.json --list --exclude a").err == "");
+    CHECK(run_in(folder, "pica200 test s.json --list --exclude a").err.empty());
     CHECK_THAT(run_in(folder, "pica200 explain cube --time 1 --pixel 1,1").err, has_text("the time has no effect"));
 }
 
