@@ -71,7 +71,7 @@ public:
     void declare(Options& options) override {
         options.text("SUITE", "", "A suite (.json)", file_).required();
         options.flag("--update", "Write the goldens that are missing or fail", update_);
-        options.flag("--prune", "Delete the goldens that no case of the suite uses", prune_);
+        options.flag("--prune", "Delete the goldens that no case of any suite uses", prune_);
 
         options.group("Cases");
         options.list("--filter", "PATTERN", "Only names that hold this text, or match it with * and ?; may be repeated",
@@ -141,7 +141,8 @@ private:
     void refuse_unwritable_outputs(const Suite& suite, CaseRunner& runner) const {
         if (!has_outputs()) return;
         OutputFiles trial;
-        for (const Path& input : files_named_in(file_)) trial.protect(input);
+        trial.protect(file_);
+        for (const Path& input : files_named_in(suite.document)) trial.protect(input);
         for (const TestCase& test : suite.cases)
             for (const Golden& golden : test.goldens) trial.protect(golden.file, "a golden");
         add_results(trial, {.suite = file_}, runner);

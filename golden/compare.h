@@ -12,8 +12,7 @@ namespace pica200 {
 
 /// The default allows nothing.
 struct Tolerance {
-    u32 channel =
-        0;  ///< a pixel differs when one of its channels, or its depth or stencil value, is off by more than this
+    u32 channel = 0;   ///< a pixel differs when a channel, a depth or a stencil value is off by more than this
     double share = 0;  ///< the part of the compared pixels, from 0 to 1, that may differ
     bool ignore_alpha = false;
 };

@@ -35,7 +35,7 @@ bool draw_the_same(const TestCase& a, const TestCase& b) {
 
 /// A copy of a suite, or a part of it for quick runs, loses nothing when a shared case is updated.
 void protect_goldens_of(const Suite& other, const Suite& suite, const CasesByGolden& own, OutputFiles& outputs) {
-    const bool side_by_side = real_path(other.file).parent_path() == real_path(suite.file).parent_path();
+    const bool side_by_side = in_real_folder(other.file).parent_path() == in_real_folder(suite.file).parent_path();
     for (const auto& [file, test] : cases_by_golden(other)) {
         const auto shared = own.find(file);
         if (shared != own.end() && side_by_side && draw_the_same(*shared->second, *test)) continue;
@@ -45,51 +45,62 @@ void protect_goldens_of(const Suite& other, const Suite& suite, const CasesByGol
     }
 }
 
+void protect_input(const Path& file, const Path& reader, OutputFiles& outputs) {
+    outputs.protect(file, "a file that a case of " + reader.string() + " reads",
+                    "rename the case, or move that file out of the goldens folder");
+}
+
 }  // namespace
 
 GoldenChanges::GoldenChanges(const Suite& suite, OutputFiles& outputs, std::set<Path> fatal_models)
     : suite_(suite), outputs_(outputs), fatal_models_(std::move(fatal_models)) {}
 
-void GoldenChanges::protect_claimed_files() {
+void GoldenChanges::protect_named_files() {
     const std::scoped_lock lock(mutex_);
     if (unreadable_suites_) return;
     const CasesByGolden own = cases_by_golden(suite_);
-    const Neighbours neighbours = neighbours_of(suite_);
-
     const auto protect_inputs = [&](const Suite& reader) {
-        const auto protect = [&](const Path& file) {
+        const bool is_close = share_a_folder(reader, suite_);
+        for (const Path& file : files_named_in(reader.document)) {
             // Another suite may well compare its pictures with this one's goldens.
-            if (&reader != &suite_ && own.contains(real_path(file))) return;
-            outputs_.protect(file, "a file that a case of " + reader.file.string() + " reads",
-                             "rename the case, or move that file out of the goldens folder");
-        };
-        const bool loads_models = share_a_folder(reader, suite_);
-        tbb::parallel_for_each(files_named_in(reader.file), [&](const Path& file) {
-            protect(file);
-            if (loads_models && is_model_file(file.string()) && !fatal_models_.contains(file))
-                run_independently([&] { std::ranges::for_each(files_of_model(file), protect); });
-        });
-    };
-    run_independently([&] {
-        protect_inputs(suite_);
-        for (const Suite& other : neighbours.suites) {
-            protect_goldens_of(other, suite_, own, outputs_);
-            protect_inputs(other);
+            if (&reader == &suite_ || !own.contains(real_path(file))) protect_input(file, reader.file, outputs_);
+            if (is_close && is_model_file(file.string()) && !fatal_models_.contains(file))
+                unloaded_models_.emplace(file, reader.file);
         }
-    });
+    };
+    protect_inputs(suite_);
+    const Neighbours neighbours = neighbours_of(suite_);
+    for (const Suite& other : neighbours.suites) {
+        protect_goldens_of(other, suite_, own, outputs_);
+        protect_inputs(other);
+    }
     unreadable_suites_ = neighbours.unreadable;
 }
 
-std::set<Path> GoldenChanges::models() const {
-    std::set<Path> files = files_named_in(suite_.file);
-    for (const Suite& other : neighbours_of(suite_).suites)
-        if (share_a_folder(other, suite_)) files.merge(files_named_in(other.file));
-    std::erase_if(files, [](const Path& file) { return !is_model_file(file.string()); });
+void GoldenChanges::protect_files_of_models() {
+    const std::scoped_lock lock(mutex_);
+    run_independently([&] {
+        tbb::parallel_for_each(unloaded_models_, [&](const auto& entry) {
+            run_independently([&] {
+                for (const Path& file : files_of_model(entry.first)) protect_input(file, entry.second, outputs_);
+            });
+        });
+    });
+    unloaded_models_.clear();
+}
+
+std::vector<Path> GoldenChanges::models() {
+    protect_named_files();
+    std::vector<Path> files;
+    for (const auto& [model, reader] : unloaded_models_) files.push_back(model);
     return files;
 }
 
 void GoldenChanges::write(const Golden& golden, const Image& picture) {
-    if (fs::exists(golden.file)) protect_claimed_files();
+    if (fs::exists(golden.file)) {
+        protect_named_files();
+        protect_files_of_models();
+    }
     // A damaged golden is replaced too, whatever it looks like.
     outputs_.add(golden.file, encode_png(picture, PngEffort::Smallest), MissingFolder::Create, Replacing::AnyKind);
     const std::scoped_lock lock(mutex_);
@@ -105,8 +116,11 @@ std::vector<Path> GoldenChanges::orphans() {
     std::vector<Path> files = files_among_goldens(suite_);
     std::erase_if(files,
                   [&](const Path& file) { return lower_extension(file) != ".png" || used.contains(real_path(file)); });
-    if (!files.empty()) protect_claimed_files();
-    std::erase_if(files, [&](const Path& file) { return outputs_.is_protected(file); });
+    const auto is_claimed = [&](const Path& file) { return outputs_.is_protected(file); };
+    if (!files.empty()) protect_named_files();
+    std::erase_if(files, is_claimed);
+    if (!files.empty()) protect_files_of_models();
+    std::erase_if(files, is_claimed);
     return files;
 }
 

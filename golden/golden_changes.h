@@ -1,6 +1,7 @@
 // Replacing and pruning a suite's goldens without costing anyone a file.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 
@@ -24,16 +25,19 @@ public:
     std::vector<Path> prune();
 
     /// The models that would be loaded.
-    [[nodiscard]] std::set<Path> models() const;
+    std::vector<Path> models();
 
 private:
-    void protect_claimed_files();
+    /// Each does its work once. The first finds the models that the second loads.
+    void protect_named_files();
+    void protect_files_of_models();
 
     const Suite& suite_;
     OutputFiles& outputs_;
     std::set<Path> fatal_models_;
     std::mutex mutex_;
-    std::optional<std::vector<Path>> unreadable_suites_;  ///< known once the claimed files are protected
+    std::optional<std::vector<Path>> unreadable_suites_;  ///< known once the named files are protected
+    std::map<Path, Path> unloaded_models_;                ///< each with a suite that draws it
     bool is_introduced_ = false;
 };
 

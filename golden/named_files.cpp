@@ -9,15 +9,15 @@ namespace {
 
 class NamedFiles {
 public:
-    std::set<Path> found_from(const Path& document) {
-        add(document);
+    std::set<Path> found_from(const Json& document) {
+        visit(document);
         while (!unread_.empty()) {
             const Path file = std::move(unread_.back());
             unread_.pop_back();
             try {
                 visit(Json::load(file));
             } catch (const Error&) {
-                // Whoever reads it in earnest reports that.
+                // The case that uses this file reports its fault.
             }
         }
         return std::move(found_);
@@ -27,7 +27,7 @@ private:
     void add(const Path& file) {
         std::error_code unreadable;
         if (!tried_.insert(file).second || !std::filesystem::is_regular_file(file, unreadable)) return;
-        if (found_.insert(real_path(file)).second && is_scene_file(file.string())) unread_.push_back(file);
+        if (found_.insert(in_real_folder(file)).second && is_scene_file(file.string())) unread_.push_back(file);
     }
 
     void visit(const Json& value) {
@@ -45,13 +45,17 @@ private:
 
 }  // namespace
 
-std::set<Path> files_named_in(const Path& document) { return NamedFiles().found_from(document); }
+Path in_real_folder(const Path& file) {
+    return real_path(std::filesystem::absolute(file).parent_path()) / file.filename();
+}
+
+std::set<Path> files_named_in(const Json& document) { return NamedFiles().found_from(document); }
 
 std::vector<Path> files_of_model(const Path& model) {
     try {
         const std::vector<std::string> files = load_model(model.string(), {.stand_in_textures = true}).files;
         return {files.begin(), files.end()};
-    } catch (const Error&) {
+    } catch (const std::exception&) {
         return {};
     }
 }

@@ -4,12 +4,16 @@
 #include <set>
 
 #include "pica200/base/files.h"
+#include "pica200/base/json.h"
 
 namespace pica200 {
 
-/// The real path of each existing file that some text in this JSON file names, and so on through the scenes and
-/// presets among them. Going by the text finds the files of a case that cannot be opened too.
-std::set<Path> files_named_in(const Path& document);
+/// Like `real_path`, but a link stays a link, because the paths inside a file start from the folder it is opened in.
+Path in_real_folder(const Path& file);
+
+/// Each existing file that some text in this document names, and so on through the scenes and presets among them.
+/// Going by the text finds the files of a case that cannot be opened too.
+std::set<Path> files_named_in(const Json& document);
 
 /// A model's textures and other files, with those that exist of a model that lacks some. Nothing if it is damaged.
 std::vector<Path> files_of_model(const Path& model);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pica200/base/error.h"
+#include "pica200/golden/named_files.h"
 #include "pica200/scene/scene.h"
 
 namespace pica200 {
@@ -26,26 +27,63 @@ std::vector<std::string> listed_suites(const Path& list) {
     return names;
 }
 
-/// The folders that hold the goldens folder, and those that stand next to it.
-std::set<Path> folders_around(const Path& goldens) {
+/// The folders that hold this one, and those that stand next to it.
+std::set<Path> folders_around(const Path& centre) {
     std::set<Path> folders;
-    for (Path folder = goldens; folder.has_relative_path();) folders.insert(folder = folder.parent_path());
+    for (Path folder = centre; folder.has_relative_path();) folders.insert(folder = folder.parent_path());
     std::error_code unreadable;
-    for (const Path& entry : entries_of(goldens.parent_path()))
+    for (const Path& entry : entries_of(centre.parent_path()))
         if (fs::is_directory(entry, unreadable)) folders.insert(entry);
     return folders;
 }
 
+void add_json_files(const std::vector<Path>& entries, std::vector<Path>& files) {
+    std::ranges::copy_if(entries, std::back_inserter(files),
+                         [](const Path& entry) { return is_scene_file(entry.string()); });
+}
+
+/// Text that cannot be parsed may be a suite that somebody is editing.
 bool seems_a_suite(const Path& file) {
     std::error_code unreadable;
-    if (!is_scene_file(file.string()) || !fs::is_regular_file(file, unreadable)) return false;
+    if (!fs::is_regular_file(file, unreadable)) return false;
+    bool mentions_cases = false;
     try {
-        const std::string text = lower_case(read_text_file(file, kMaxJsonBytes));
-        // Results have "cases" too.
-        return text.find("\"cases\"") != std::string::npos && text.find("\"totals\"") == std::string::npos;
+        const std::string text = read_text_file(file, kMaxJsonBytes);
+        mentions_cases = lower_case(text).find("\"cases\"") != std::string::npos;
+        if (!mentions_cases) return false;
+        const Json document = Json::parse(text, file.string());
+        // A suite's results have "cases" too.
+        return document.is_object() && document.find("cases") != nullptr && document.find("totals") == nullptr;
     } catch (const Error&) {
-        return false;
+        return mentions_cases;
     }
+}
+
+/// The files that may be other suites.
+struct Candidates {
+    std::vector<Path> near;  ///< beside the suite or its goldens folder, or in a list: these probably share the folder
+    std::vector<Path> far;
+};
+
+Candidates candidates_around(const Suite& suite) {
+    const Path home = in_real_folder(suite.file).parent_path();
+    const Path goldens = real_golden_folder(suite);
+    Candidates found;
+    add_json_files(entries_of(goldens.parent_path()), found.near);
+    add_json_files(entries_of(home), found.near);
+
+    std::vector<Path> lists = files_among_goldens(suite);
+    add_json_files(lists, found.far);
+    std::erase_if(lists, [](const Path& file) { return file.filename() != kSuiteList; });
+    std::set<Path> folders = folders_around(goldens);
+    if (!is_inside(goldens, home)) folders.merge(folders_around(home));
+    for (const Path& folder : folders) {
+        add_json_files(entries_of(folder), found.far);
+        if (is_inside(goldens, folder)) lists.push_back(folder / kSuiteList);
+    }
+    for (const Path& list : lists)
+        for (const std::string& name : listed_suites(list)) found.near.push_back(list.parent_path() / name);
+    return found;
 }
 
 }  // namespace
@@ -62,31 +100,17 @@ std::vector<Path> files_among_goldens(const Suite& suite) {
 }
 
 Neighbours neighbours_of(const Suite& suite) {
-    const Path own = real_path(suite.file);
-    const Path goldens = real_golden_folder(suite);
-    // A suite that cannot be read matters only where it probably shares the folder.
-    std::vector<Path> likely = entries_of(goldens.parent_path());
-    std::vector<Path> files = entries_of(own.parent_path());
-    std::vector<Path> lists = files_among_goldens(suite);
-    files.insert(files.end(), lists.begin(), lists.end());
-    for (const Path& folder : folders_around(goldens)) {
-        std::ranges::copy(entries_of(folder), std::back_inserter(files));
-        if (is_inside(goldens, folder)) lists.push_back(folder / kSuiteList);
-    }
-    for (const Path& list : lists) {
-        if (list.filename() != kSuiteList) continue;
-        for (const std::string& name : listed_suites(list)) likely.push_back(list.parent_path() / name);
-    }
-
+    const Candidates candidates = candidates_around(suite);
     Neighbours neighbours;
-    std::set<Path> seen{own};
-    for (const std::vector<Path>* group : {&likely, &files}) {
+    std::set<Path> seen{in_real_folder(suite.file)};
+    for (const std::vector<Path>* group : {&candidates.near, &candidates.far}) {
         for (const Path& file : *group) {
-            if (!seems_a_suite(file) || !seen.insert(real_path(file)).second) continue;
+            if (!seems_a_suite(file) || !seen.insert(in_real_folder(file)).second) continue;
+            const Path name = in_real_folder(file).lexically_proximate(fs::current_path());
             try {
-                neighbours.suites.push_back(read_suite(fs::proximate(file)));
+                neighbours.suites.push_back(read_suite(name));
             } catch (const Error&) {
-                if (group == &likely) neighbours.unreadable.push_back(fs::proximate(file));
+                if (group == &candidates.near) neighbours.unreadable.push_back(name);
             }
         }
     }
@@ -96,9 +120,9 @@ Neighbours neighbours_of(const Suite& suite) {
 void introduce_to_neighbours(const Suite& suite, OutputFiles& outputs) {
     std::error_code unreadable;
     if (!fs::is_regular_file(suite.file, unreadable)) return;
-    const Path own = real_path(suite.file);
+    const Path own = in_real_folder(suite.file);
     const Path goldens = real_golden_folder(suite);
-    if (folders_around(goldens).contains(own.parent_path())) return;
+    if (is_scene_file(own.string()) && folders_around(goldens).contains(own.parent_path())) return;
     std::vector<std::string> names = listed_suites(goldens / kSuiteList);
     const std::string name = own.lexically_relative(goldens).generic_string();
     if (std::ranges::find(names, name) != names.end()) return;

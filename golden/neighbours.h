@@ -12,9 +12,10 @@ struct Neighbours {
 };
 
 /// Looks beside the suite; inside, above and next to its goldens folder; and in that folder's list of distant suites.
+/// If the goldens lie outside the suite's folder, it looks above and next to that too.
 Neighbours neighbours_of(const Suite& suite);
 
-/// Adds the suite to the list in its goldens folder, if it lies where its neighbours would not look.
+/// Adds the suite to the list in its goldens folder, if its neighbours would miss it for its place or its name.
 void introduce_to_neighbours(const Suite& suite, OutputFiles& outputs);
 
 /// Whether the goldens folder of one holds that of the other.

@@ -38,7 +38,7 @@ void overlay(Json& base, const Json& change, bool exact = false) {
 class SuiteReader {
 public:
     SuiteReader(const Path& file, const Json& document)
-        : suite_{file, golden_folder_of(file, document)}, names_(suite_.golden_folder) {
+        : suite_{file, golden_folder_of(file, document), {}, document}, names_(suite_.golden_folder) {
         if (const Json* defaults = document.find("defaults")) {
             defaults->allow_keys(value_keys_);
             defaults_ = *defaults;

@@ -33,6 +33,7 @@ struct Suite {
     Path file;
     Path golden_folder;
     std::vector<TestCase> cases;
+    Json document;
 };
 
 /// Checks the form of each case and the names of all goldens. Models, presets and pictures are read when a case runs.

@@ -82,8 +82,8 @@ void refuse_extras(const CLI::App& app, const std::string& usage) {
 void note_overruled_values(const CLI::App& command) {
     for (const CLI::Option* option : command.get_options()) {
         const CLI::results_t& values = option->results();
-        if (option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeLast && values.size() > 1 &&
-            values.front() != values.back())
+        if (option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeLast &&
+            std::ranges::any_of(values, [&](const std::string& value) { return value != values.back(); }))
             print_note(
                 fmt::format("note: {} is given more than once; only {} counts", option->get_name(), values.back()));
     }

@@ -191,6 +191,7 @@ std::string entry_markup(const ReportEntry& entry, const Path& suite) {
     const CaseResult& result = *entry.result;
     std::string words = fmt::format("{} {}", result.test->name, enum_name(result.verdict));
     for (const Diagnostic& diagnostic : result.diagnostics) {
+        // The filter matches parts of words, so both "would hang" and "hangs" find this.
         if (diagnostic.severity == Severity::Hang) words += fmt::format(" would hangs {}", diagnostic.rule);
     }
     std::string tabs;

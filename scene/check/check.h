@@ -13,9 +13,8 @@ struct CheckOptions {
     bool thumbnails = false;
 };
 
-/// Checks the assets side by side and draws each: a preset on the mascot, and a scene at each turning point.
-/// An asset that cannot be read fails
-/// alone. `on_done` is called after each, from any thread.
+/// Checks the assets side by side and draws each: a preset on the mascot, and a scene at each turning point. An asset
+/// that cannot be read fails alone. `on_done` is called after each, from any thread.
 std::vector<AssetReport> check_assets(std::span<const AssetName> assets, const CheckOptions& options,
                                       const std::function<void()>& on_done = {});
 

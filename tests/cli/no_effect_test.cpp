@@ -28,7 +28,7 @@ TEST_CASE("Each idle option is noted, and the same option where it acts is not",
         {"plain.obj --set eye_white=ff0000", "--set eye_white: this has no effect", "mascot --set eye_white=ff0000"},
         {"plain.obj --set normal_map.size=8", "\"normal_map\"", "mascot --set normal_map.size=8"},
         {"slow.json", "slow.json: line 1, /speed: this has no effect", "slow.json --clip idle"},
-        {"cube --yaw 1 --yaw 2", "--yaw is given more than once; only 2 counts", "cube --yaw 2 --yaw 2"}};
+        {"cube --yaw 2 --yaw 1 --yaw 2", "--yaw is given more than once; only 2 counts", "cube --yaw 2 --yaw 2"}};
     const ScratchFolder folder;
     folder.write("plain.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     folder.write("lamp.json", R"({"version": 1, "model": "cube", "lights": {"lamp": {"position": [2, 2, 2]}}})");

@@ -130,6 +130,33 @@ TEST_CASE("Suites may share a case, and one that cannot be read stops the prunin
                has_text("deleted: goldens/theirs"));
 }
 
+TEST_CASE("Another suite is known by any name, with any case, and through a link", "[cli][files]") {
+    // Each makes a suite whose golden is ref/goldens/totals.png.
+    const std::string making = GENERATE(
+        "mv other t/q/a.json && pica200 test t/q/a.json --update",
+        "mv other ref/a.suite && sed -i 's|../../ref/||' ref/a.suite && pica200 test ref/a.suite --update",
+        "ln -s ../../other t/q/a.json && pica200 test t/q/a.json --update && rm ref/goldens/.suites",
+        "mv other t/p/a.json && pica200 test t/p/a.json --update && rm ref/goldens/.suites",
+        "mv other t/q/a.json && pica200 test t/q/a.json --update && rm ref/goldens/.suites && echo , >> t/q/a.json");
+    const ScratchFolder folder;
+    const std::string_view goldens = R"("goldens": "../../ref/goldens",)";
+    folder.write("other", small_suite(R"({"name": "totals", "model": "cube"})", goldens));
+    folder.write("t/q/b.json", small_suite(R"({"name": "b", "model": "cube"})", goldens));
+    REQUIRE(run_in(folder, "mkdir ref t/p && " + making).exit == 0);
+    CHECK(run_in(folder, "pica200 test t/q/b.json --update --prune").exit == (making.ends_with("json") ? 2 : 0));
+    CHECK(std::filesystem::exists(folder / "ref/goldens/totals.png"));
+}
+
+TEST_CASE("A suite's inputs are safe whatever the suite is called, and if a model is a link", "[cli][files]") {
+    const ScratchFolder folder;
+    folder.write("store/1234", kMappedTriangle);
+    folder.write("m.mtl", "newmtl a\nmap_Kd goldens/skin.png\n");
+    folder.write("goldens/skin.png", encode_png(Image(8, 8, {1, 2, 3, 255})));
+    folder.write("a.suite", small_suite(R"({"name": "a", "model": "m.obj"})"));
+    CHECK(run_in(folder, "ln -s store/1234 m.obj && pica200 test a.suite --update --prune").exit == 0);
+    CHECK(std::filesystem::exists(folder / "goldens/skin.png"));
+}
+
 TEST_CASE("Exporting again replaces what was exported, but nothing that was edited", "[cli][files]") {
     const ScratchFolder folder;
     const std::string command = "pica200 export cube --name toon -o out --preset ";
