@@ -1,10 +1,6 @@
 #pragma once
 
-#include <oneapi/tbb/parallel_for.h>
-
-#include <algorithm>
-#include <exception>
-
+#include "pica200/assets/parallel.h"
 #include "pica200/scene/cache.h"
 
 namespace pica200 {
@@ -19,19 +15,10 @@ std::vector<std::shared_ptr<const T>> get_all(AssetCache& cache, const std::vect
         values.push_back(cache.find<T>(key));
         if (!values.back()) missing.push_back(values.size() - 1);
     }
-    std::vector<std::exception_ptr> failures(missing.size());
-    const auto fetch = [&](std::size_t i) {
+    for_each_in_parallel(missing.size(), [&](std::size_t i) {
         const std::size_t position = missing[i];
-        try {
-            values[position] = cache.get<T>(keys[position], [&](CacheNotes& notes) { return make(position, notes); });
-        } catch (...) {
-            failures[i] = std::current_exception();
-        }
-    };
-    if (missing.size() == 1) fetch(0);
-    if (missing.size() > 1) tbb::parallel_for(std::size_t{0}, missing.size(), fetch);
-    for (const std::exception_ptr& failure : failures)
-        if (failure) std::rethrow_exception(failure);
+        values[position] = cache.get<T>(keys[position], [&](CacheNotes& notes) { return make(position, notes); });
+    });
     return values;
 }
 

@@ -1,11 +1,11 @@
 #include "pica200/scene/compile/textures.h"
 
 #include <fmt/core.h>
-#include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
 #include <unordered_map>
 
+#include "pica200/assets/parallel.h"
 #include "pica200/assets/texture/maps.h"
 #include "pica200/base/error.h"
 #include "pica200/pica/language/t3x.h"
@@ -102,8 +102,8 @@ private:
         if (recipe.shade) image = shadow_map_of(image);
         if (recipe.length) image = fold_highlight(image, *fitted(recipe.length, recipe.options));
         if (recipe.mirrored) image = with_green_flipped(std::move(image));
-        // Weighing by an alpha that is 255 everywhere changes only how halves round, which an alpha test makes visible.
-        // Goldens depend on it.
+        // Weighing the mip levels of an opaque image by alpha changes only which way a mean of x.5 is rounded. But an
+        // alpha test, such as the flame preset's, turns that one step into whole pixels, and so into users' goldens.
         TextureOptions options = recipe.options;
         options.alpha_is_opacity |= recipe.is_alpha_tested && !recipe.is_normal_map &&
                                     std::ranges::all_of(image.pixels, [](Rgba8 texel) { return texel.a == 255; });
@@ -220,8 +220,7 @@ std::vector<std::shared_ptr<const PreparedTexture>> prepare_textures(std::span<c
         if (fresh) missing.emplace_back();
         missing[list->second].push_back(i);
     }
-    if (missing.empty()) return textures;
-    tbb::parallel_for(std::size_t{0}, missing.size(), [&](std::size_t list) {
+    for_each_in_parallel(missing.size(), [&](std::size_t list) {
         TextureMaker maker(cache);
         for (const std::size_t i : missing[list]) {
             const TextureRecipe& recipe = recipes[i];

@@ -1,11 +1,10 @@
 #include "pica200/assets/import/gltf/clips.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "pica200/assets/import/gltf/accessors.h"
+#include "pica200/assets/parallel.h"
 
 namespace pica200 {
 namespace {
@@ -101,8 +100,8 @@ auto typed_keys(StraightKeys& keys, Convert convert) {
     return typed;
 }
 
-/// A rest matrix cannot tell which axis a mirror was on, nor how a node of no size was turned. So the track takes what
-/// it does not key from the node.
+/// What a track does not key is normally taken from the node's rest matrix. But a matrix cannot tell which axis is
+/// mirrored, nor how a node of no size is turned, so for such a node the file's own values become keys.
 void keep_unkeyed(const GltfValue& node, NodeTrack& track) {
     const glm::vec3 scale = node["scale"].numbers(glm::vec3(1));
     if (scale.x > 0 && scale.y > 0 && scale.z > 0) return;
@@ -155,8 +154,8 @@ std::vector<Clip> read_gltf_clips(const GltfDocument& document, const GltfScene&
     for (const Part& part : model.parts) morph_counts[part.node] = part.morph_weights.size();
     const std::vector<GltfValue> animations = document.root["animations"].items();
     std::vector<Clip> clips(animations.size());
-    tbb::parallel_for(std::size_t{0}, clips.size(),
-                      [&](std::size_t i) { clips[i] = read_gltf_clip(document, scene, morph_counts, animations[i]); });
+    for_each_in_parallel(
+        clips.size(), [&](std::size_t i) { clips[i] = read_gltf_clip(document, scene, morph_counts, animations[i]); });
     return clips;
 }
 
