@@ -18,12 +18,11 @@ namespace pica200 {
 namespace {
 
 /// A glTF mesh's normals. Primitives that have their positions and normals in the same accessors share an entry.
-using MeshNormals = std::map<std::pair<std::size_t, std::size_t>, std::vector<glm::vec3>>;
+using MeshNormals = std::map<std::pair<double, double>, std::vector<glm::vec3>>;
 
 MeshNormals::key_type vertices_of(const GltfValue& primitive) {
     const GltfValue attributes = primitive["attributes"];
-    const std::size_t positions = attributes["POSITION"].whole(kNoVertex);
-    return {positions, attributes["NORMAL"].whole(positions)};
+    return {attributes["POSITION"].number(-1), attributes["NORMAL"].number(-1)};
 }
 
 bool nearly_equal(const MeshNormals& a, const MeshNormals& b) {
@@ -166,8 +165,9 @@ private:
         const std::vector<GltfValue> images = document_.root["images"].items();
         for (std::size_t i = 0; i < images.size(); ++i) {
             const GltfValue uri = images[i]["uri"];
-            const std::optional<Path> file =
-                !uri || inline_data(uri) ? std::nullopt : search_beside(document_.path(), uri.text()).found;
+            const std::optional<Path> file = uri.text().empty() || inline_data(uri)
+                                                 ? std::nullopt
+                                                 : search_beside(document_.path(), uri.text()).found;
             if (!file) continue;
             const Bytes content = read_file(*file);
             document_.reserve(content.size(), 1);

@@ -145,5 +145,33 @@ TEST_CASE("An import decodes only the maps that may have alpha, and counts what 
     CHECK(held("opaque.jpg") == 0);
 }
 
+TEST_CASE("A comment may follow a number or a file, whose name may hold a '#'", "[assets][obj]") {
+    const ScratchFolder folder;
+    folder.write("Map #1.png", flat_png(kRed));
+    const auto material = [&](const std::string& line) {
+        return load_model(write_obj(folder, line).string()).materials.at(0);
+    };
+    CHECK(material("Kd 1 0 1e-50#red").color == kRed);
+    CHECK(first_texel(material("map_Kd -s 1.5 Map #1.png")) == kRed);
+    CHECK(first_texel(material("map_Kd Map #1.png #old.png")) == kRed);
+    CHECK_FALSE(material("map_Kd # none").map(MapRole::Color));
+}
+
+TEST_CASE("Within each material d wins over Tr", "[assets][obj]") {
+    const ScratchFolder folder;
+    folder.write("a.mtl", "newmtl both\nd 0.2\nTr 0.2\nnewmtl clear\nTr 0.2\n");
+    const Model model = load_obj(folder, "mtllib a.mtl\nusemtl both\n" + kObjFace + "usemtl clear\n" + kObjFace);
+    CHECK(model.materials.at(0).color.a == 51);
+    CHECK(model.materials.at(1).color.a == 204);
+}
+
+TEST_CASE("A library's only material needs no usemtl, and a library without a header is as its model",
+          "[assets][obj]") {
+    const ScratchFolder folder;
+    folder.write("a.mtl", "newmtl m\nKd 0.5 0 0\n");
+    const Path model = folder.write("a.obj", "# Blender 4.0.0\nmtllib a.mtl\n" + kObjCorners + kObjFace);
+    CHECK(mesh_colors(load_model(model.string())) == std::vector{Rgba8{188, 0, 0, 255}});
+}
+
 }  // namespace
 }  // namespace pica200::test

@@ -196,5 +196,15 @@ TEST_CASE("A highlight map becomes the normal's length", "[assets][texture]") {
     CHECK(fold_highlight(flat, Image(1, 1, {51, 51, 51, 255})).at(0, 0) == Rgba8{128, 128, 153, 0});
 }
 
+TEST_CASE("A clear texel takes colour from the opposite edge only if it has no other neighbour", "[assets][texture]") {
+    constexpr Rgba8 kLeft{255, 0, 0, 255};
+    Image image(8, 8);
+    image.at(0, 1) = image.at(0, 5) = kLeft;
+    image.at(6, 1) = {0, 0, 255, 255};
+    spread_visible_colors(image);
+    CHECK(image.at(7, 1) == Rgba8{0, 0, 255, 0});
+    CHECK(image.at(7, 5) == Rgba8{255, 0, 0, 0});
+}
+
 }  // namespace
 }  // namespace pica200::test

@@ -66,7 +66,7 @@ void read_text_fbx_values(std::string_view rest, std::vector<FbxValue>& values) 
     while (values.size() < kFbxValuesRead) {
         while (!rest.empty() && is_blank(rest.front())) rest.remove_prefix(1);
         const bool quoted = rest.starts_with('"');
-        const std::size_t end = quoted ? rest.find('"', 1) : rest.find_first_of(",{} \t\r\n");
+        const std::size_t end = quoted ? rest.find('"', 1) : rest.find_first_of(",:{} \t\r\n");
         if (end == std::string_view::npos) return;
         const std::string_view word = rest.substr(0, end);
         values.push_back(quoted

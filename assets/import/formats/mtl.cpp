@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <limits>
 #include <map>
 
 #include "pica200/assets/import/file_names.h"
@@ -45,15 +46,23 @@ std::optional<float> take_mtl_number(std::string_view& line) {
     std::string_view rest = line;
     std::string word(take_word(rest));
     std::ranges::replace(word, ',', '.');
-    const std::optional<float> number = number_in<float>(std::string_view(word).substr(word.starts_with('+') ? 1 : 0));
-    if (!number || !std::isfinite(*number)) return std::nullopt;
+    const auto number = number_in<double>(std::string_view(word).substr(word.starts_with('+') ? 1 : 0));
+    if (!number || !(std::abs(*number) <= std::numeric_limits<float>::max())) return std::nullopt;
     line = rest;
-    return number;
+    return static_cast<float>(*number);
 }
 
-/// A '#' within a word is part of a name.
-std::string_view without_mtl_comment(std::string_view line) {
-    return without_blanks(line.substr(0, std::min(line.find(" #"), line.find("\t#"))));
+/// A map's file may be called "Map #1.png", so there a comment starts only at a lone '#' or after the file's extension.
+std::string_view without_mtl_comment(std::string_view line, bool names_file) {
+    if (!names_file) return without_blanks(line.substr(0, line.find('#')));
+    bool after_extension = false;
+    for (std::string_view rest = line; !rest.empty();) {
+        std::string_view word = take_word(rest);
+        if (word == "#" || (after_extension && word.starts_with('#')))
+            return without_blanks({line.data(), word.data()});
+        after_extension |= word.find('.') != std::string_view::npos && !take_mtl_number(word);
+    }
+    return without_blanks(line);
 }
 
 class MtlReader {
@@ -67,7 +76,8 @@ public:
             if (keyword == "newmtl") {
                 start_material(without_blanks(line));
             } else if (!materials_.empty()) {
-                read_statement(keyword, without_mtl_comment(line), materials_[current_]);
+                const bool names_file = keyword.starts_with("map_") || keyword == "bump" || keyword == "norm";
+                read_statement(keyword, without_mtl_comment(line, names_file), materials_[current_]);
             }
         }
         return std::move(materials_);

@@ -24,12 +24,8 @@ void tidy_collada_colors(Bytes& content) {
 void tidy_model_text(std::string_view extension, Bytes& content) {
     constexpr std::array<std::string_view, 10> kTextFormats{".obj", ".mtl", ".gltf", ".ply", ".fbx",
                                                             ".dae", ".ase", ".ac",   ".irr", ".irrmesh"};
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
     if (!find_name(kTextFormats, extension)) return;
-    if (text_of(content).starts_with("\xFF\xFE") || text_of(content).starts_with("\xFE\xFF"))
-        throw Error({.cause = "the text is UTF-16", .remedy = "save it as UTF-8"});
-    if (text_of(content).starts_with(kByteOrderMark))
-        content.erase(content.begin(), content.begin() + kByteOrderMark.size());
+    content.erase(content.begin(), content.end() - std::ssize(utf8_text(text_of(content))));
     const bool is_wavefront = extension == ".obj" || extension == ".mtl";
     if (is_wavefront && text_of(content).find('\n') == std::string_view::npos)
         std::ranges::replace(content, '\r', '\n');

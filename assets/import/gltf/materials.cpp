@@ -160,7 +160,7 @@ void GltfMaterials::read_glow(const GltfValue& from, glm::vec3 base, Material& m
     const GltfValue glow_map = from["emissiveTexture"];
     const bool shaped_by_map = map && material.alpha_mode != AlphaMode::Opaque;
     const GltfValue base_texture = from["pbrMetallicRoughness"]["baseColorTexture"]["index"];
-    const bool same_map = glow_map && base_texture && glow_map["index"].whole() == base_texture.whole();
+    const bool same_map = glow_map["index"] && base_texture && glow_map["index"].whole() == base_texture.whole();
     if (displayed_color({base, 1}) != Rgba8{0, 0, 0, 255} || (shaped_by_map && !same_map)) {
         remark_left_out(model_, "the glow (emissive colour) of a material is left out", material.name,
                         "paint it into the colour map, or make the material unlit");
@@ -174,7 +174,7 @@ void GltfMaterials::read_glow(const GltfValue& from, glm::vec3 base, Material& m
 
 Map GltfMaterials::read_map(const GltfValue& use, bool chequer_if_missing) {
     constexpr std::size_t kUvSets = 256;
-    if (!use) return {};
+    if (!use["index"]) return {};
     const GltfValue& texture = gltf_item(textures_, use["index"]);
     const GltfValue webp = texture.extension("EXT_texture_webp")["source"];
     if (!webp && !texture["source"]) {
@@ -189,7 +189,7 @@ Map GltfMaterials::read_map(const GltfValue& use, bool chequer_if_missing) {
             .uv_set = static_cast<u8>(set ? set.index_below(kUvSets) : 0),
             .wrap_u = gltf_wrap(sampler["wrapS"]),
             .wrap_v = gltf_wrap(sampler["wrapT"]),
-            .nearest = sampler["magFilter"].whole(kGlLinear) == kGlNearest};
+            .nearest = sampler["magFilter"].number(kGlLinear) == kGlNearest};
     if (transform) map.transform = gltf_uv_transform(transform);
     if (!map && chequer_if_missing) map.image = stand_in_image();
     return map;
@@ -200,8 +200,7 @@ SharedImage GltfMaterials::image(const GltfValue& number) {
     const GltfValue& from = images_[index];
     if (const auto known = embedded_.find(index); known != embedded_.end()) return known->second;
     const std::optional<Bytes> data = inline_data(from["uri"]);
-    if (!data && from["uri"]) {
-        const std::string_view uri = from["uri"].text();
+    if (const std::string_view uri = from["uri"].text(); !data && !uri.empty()) {
         if (document_.path().empty()) refuse_missing(NamedFile::Texture, uri, {});
         const auto [known, fresh] = on_disk_.try_emplace(uri);
         if (fresh) known->second = texture_on_disk(document_.path(), std::string(uri), options_, model_);

@@ -12,9 +12,8 @@ namespace {
 constexpr u32 kNoParent = ~0U;
 
 glm::dmat4 local_transform(const GltfValue& node) {
-    if (const GltfValue matrix = node["matrix"]) {
-        const std::vector<float> numbers = matrix.numbers();
-        if (numbers.size() != 16) matrix.fail("must have 16 numbers");
+    if (const std::vector<float> numbers = node["matrix"].numbers(); !numbers.empty()) {
+        if (numbers.size() != 16) node["matrix"].fail("must have 16 numbers");
         return {glm::mat4x3(glm::make_mat4(numbers.data()))};
     }
     return composed_transform(node["translation"].numbers(glm::vec3(0)),
@@ -102,7 +101,7 @@ private:
 }  // namespace
 
 glm::dmat4 composed_transform(glm::vec3 translation, glm::quat rotation, glm::vec3 scale) {
-    // One that was stored in bytes or with few digits would stretch the model.
+    // A rotation that was stored in bytes or with few digits would stretch the model.
     constexpr float kRounding = 1e-5F;
     if (std::abs(glm::dot(rotation, rotation) - 1) > kRounding) rotation = glm::normalize(rotation);
     const glm::mat3 axes = glm::mat3_cast(rotation);

@@ -12,7 +12,7 @@ struct GltfScene {
     std::vector<u32> sources;         ///< the file's number of each of these
     std::vector<u32> places;          ///< for each of the file's nodes, its number here; 0 if it is left out
     std::size_t shown = 0;            ///< the nodes after this many only serve as joints
-    std::vector<u32> children_first;  ///< the shown nodes, in the order that the model's materials follow
+    std::vector<u32> children_first;  ///< the shown nodes, each after its descendants
 };
 
 GltfScene read_gltf_scene(const GltfDocument& document, UpAxis up);

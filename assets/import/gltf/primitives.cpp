@@ -48,17 +48,12 @@ const GltfNumbers* GltfPrimitiveReader::attribute(const GltfValue& number, GltfW
     return &numbers;
 }
 
-const GltfNumbers* GltfPrimitiveReader::vertex_attribute(const GltfValue& number, GltfWidths widths) {
-    const GltfNumbers* numbers = attribute(number, widths);
-    if (numbers != nullptr && numbers->size() < read_.stored_vertices)
-        number.fail("has fewer values than there are vertices");
-    return numbers;
-}
-
 template <int N>
 std::vector<glm::vec<N, float>> GltfPrimitiveReader::vectors(const GltfValue& number, GltfWidths widths) {
-    const GltfNumbers* numbers = vertex_attribute(number, widths);
-    if (numbers == nullptr) return {};
+    // Some exporters give an attribute that they lack the number -1, or an accessor without elements.
+    const GltfNumbers* numbers = number.number(-1) == -1 ? nullptr : attribute(number, widths);
+    if (numbers == nullptr || numbers->size() == 0) return {};
+    if (numbers->size() < read_.stored_vertices) number.fail("has fewer values than there are vertices");
     const std::vector<u32>& rows = read_.rows;
     const std::size_t count = rows.empty() ? read_.stored_vertices : rows.size();
     document_.reserve(count, N * sizeof(float));
@@ -105,11 +100,11 @@ void GltfPrimitiveReader::read_weights(const GltfValue& attributes) {
     std::vector<std::vector<glm::vec4>> joint_sets;
     std::vector<std::vector<glm::vec4>> weight_sets;
     for (int set = 0;; ++set) {
-        const std::string joints = fmt::format("JOINTS_{}", set);
-        const std::string weights = fmt::format("WEIGHTS_{}", set);
-        if (!attributes[joints] || !attributes[weights]) break;
-        joint_sets.push_back(vectors<4>(attributes[joints]));
-        weight_sets.push_back(vectors<4>(attributes[weights]));
+        std::vector<glm::vec4> joints = vectors<4>(attributes[fmt::format("JOINTS_{}", set)]);
+        std::vector<glm::vec4> weights = vectors<4>(attributes[fmt::format("WEIGHTS_{}", set)]);
+        if (joints.empty() || weights.empty()) break;
+        joint_sets.push_back(std::move(joints));
+        weight_sets.push_back(std::move(weights));
     }
     std::vector<RawWeight>& weights = read_.mesh.weights;
     for (u32 vertex = 0; !joint_sets.empty() && vertex < read_.mesh.positions.size(); ++vertex) {
@@ -140,6 +135,7 @@ GltfPrimitiveReader::Primitive GltfPrimitiveReader::read(const GltfValue& primit
     const GltfValue position = attributes["POSITION"];
     if (!position) return {};
     const GltfValue packed = primitive.extension(kDracoExtension);
+    if (draco_) accessors_.clear();  // what Draco unpacked belongs to the last primitive alone
     draco_ = packed ? unpack_draco(document_, packed) : std::nullopt;
     read_ = {.mesh = {.morphs_turn_normals = false},
              .stored_vertices = gltf_item(document_.accessors, position)["count"].whole()};
@@ -159,10 +155,12 @@ GltfPrimitiveReader::Primitive GltfPrimitiveReader::read(const GltfValue& primit
 
     mesh.positions = vectors<3>(position);
     mesh.normals = vectors<3>(attributes["NORMAL"]);
-    mesh.tangents = vectors<4>(attributes["TANGENT"]);
+    // Some converters write UVs with a third number, and tangents without the fourth, which makes them useless.
+    mesh.tangents = vectors<4>(attributes["TANGENT"], {3, 4});
+    if (!mesh.tangents.empty() && attribute(attributes["TANGENT"], {3, 4})->width == 3) mesh.tangents.clear();
     for (std::size_t set = 0; set < channels.size(); ++set) {
         const std::string name = fmt::format("TEXCOORD_{}", channels[set]);
-        mesh.uvs[set] = vectors<2>(attributes[name] || set > 0 ? attributes[name] : attributes["TEXCOORD_0"]);
+        mesh.uvs[set] = vectors<2>(attributes[name] || set > 0 ? attributes[name] : attributes["TEXCOORD_0"], {2, 3});
         for (glm::vec2& uv : mesh.uvs[set]) uv.y = 1 - uv.y;
     }
     for (const glm::vec4 color : vectors<4>(attributes["COLOR_0"], {3, 4}))

@@ -21,7 +21,7 @@ public:
 private:
     /// Null if `number` is absent.
     const GltfNumbers* attribute(const GltfValue& number, GltfWidths widths);
-    const GltfNumbers* vertex_attribute(const GltfValue& number, GltfWidths widths);
+    /// One for each vertex of the mesh, or none if the attribute is absent.
     template <int N>
     std::vector<glm::vec<N, float>> vectors(const GltfValue& number, GltfWidths widths = {N});
 

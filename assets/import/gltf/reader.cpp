@@ -34,6 +34,7 @@ public:
           skins_(document.root["skins"].items()) {}
 
     std::vector<MeshInstance> read() {
+        // Materials are numbered as the meshes are read, and their numbers show in the stencil buffer.
         for (const u32 node : scene_.children_first)
             if (const GltfValue mesh = document_.nodes[scene_.sources[node]]["mesh"]) pieces_of(mesh);
         for (u32 node = 1; node < scene_.shown; ++node) add_node(node);

@@ -50,7 +50,7 @@ public:
     template <int N>
     [[nodiscard]] glm::vec<N, float> numbers(glm::vec<N, float> fallback) const {
         const std::vector<float> given = numbers();
-        if (present_ && given.size() != N) fail("must have " + std::to_string(N) + " numbers");
+        if (!given.empty() && given.size() != N) fail("must have " + std::to_string(N) + " numbers");
         for (int i = 0; i < std::ssize(given); ++i) fallback[i] = given[i];
         return fallback;
     }

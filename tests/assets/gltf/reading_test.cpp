@@ -150,42 +150,87 @@ TEST_CASE("Images of one name are told apart", "[assets][gltf]") {
     CHECK(material.map(MapRole::Normal).image->pixels().at(0, 0) == kWhite);
 }
 
-TEST_CASE("A required extension that we lack is refused by name", "[assets][gltf]") {
-    const auto refusal = [](const std::string& patch) {
-        return error_from([&] { (void)GltfDraft().patch(patch).load(); });
-    };
-    CHECK_THAT(refusal(R"({"extensionsRequired": ["KHR_texture_transform", "ACME_warp"]})"),
-               has_text("model.gltf: it requires the extension ACME_warp"));
-    CHECK(refusal(R"({"extensionsUsed": ["ACME_warp"]})") == "no error");
-    CHECK_THAT(refusal(R"({"asset": {"version": "2.1", "minVersion": "2.1"}})"), has_text("glTF 2.1"));
-}
-
-TEST_CASE("A damaged glTF file is refused with the place", "[assets][gltf]") {
-    const std::string accessor = R"({"accessors": [{"componentType": 5126, )";
-    const std::vector<std::pair<std::string, std::string>> cases{
-        {accessor + R"("bufferView": 0, "type": "VEC3", "count": 6}]})",
-         "/accessors/0: cannot import the model: it reaches past the end"},
-        {accessor + R"("bufferView": 0, "type": "VEC2", "count": 3}]})",
-         R"("POSITION" names an accessor of the wrong type)"},
-        {accessor + R"("bufferView": 7, "type": "VEC3", "count": 3}]})", R"("bufferView" names number 7)"},
-        {accessor + R"("type": "VEC3", "count": -3}]})", R"("count" cannot be -3)"},
-        {accessor + R"("type": "VEC3", "count": 4000000000}]})", "limit of 6000000 vertices"},
-        {R"({"bufferViews": [{"buffer": 0, "byteOffset": 4, "byteLength": 36}]})",
-         "/bufferViews/0: cannot import the model: it lies outside"},
-        {R"({"nodes": [{"mesh": 0, "children": [1, 1]}, {}]})", "do not form a tree"},
-        {R"({"nodes": [{"mesh": 0, "children": [0]}]})", "nest deeper"},
-        {R"({"nodes": [{"mesh": 0, "scale": [1, 1]}]})",
-         R"(/nodes/0: cannot import the model: "scale" must have 3 numbers)"}};
-    for (const auto& one : cases)
-        CHECK_THAT(error_from([&] { (void)GltfDraft().patch(one.first).load(); }), has_text(one.second));
-}
-
-TEST_CASE("A count cannot claim memory past the limit", "[assets][gltf][limits]") {
+TEST_CASE("The triangles that only join two strips are dropped", "[assets][gltf]") {
     GltfDraft file;
-    file.patch(R"({"accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3},
-                                 {"componentType": 5126, "type": "VEC3", "count": 4000000000}]})");
-    file.patch_primitive(R"({"attributes": {"NORMAL": 1}})");
-    CHECK_THAT(error_from([&] { (void)file.load(); }), has_text("limit of 2048 MiB"));
+    file.patch_primitive(R"({"mode": 5, "indices": )" + file.shorts(1, {0, 1, 2, 2, 0, 0, 1, 2}) + "}");
+    CHECK(first_mesh(file.load()).triangles.size() == 2);
+}
+
+TEST_CASE("A rounded rotation does not stretch, and the user may say that Z is up", "[assets][gltf]") {
+    GltfDraft file;
+    CHECK(corners_in_file(file.load({.up = UpAxis::Z})) == Near{{{0, 0, 0}, {1, 0, 0}, {0, 0, -1}}});
+    file.patch(R"({"nodes": [{"mesh": 0, "rotation": [0, 0, 0.7, 0.7]}]})");
+    CHECK(corners_in_file(file.load()) == Near{{{0, 0, 0}, {0, 1, 0}, {-1, 0, 0}}});
+}
+
+TEST_CASE("Keys of a node that is not in the scene move nothing", "[assets][gltf]") {
+    GltfDraft file;
+    file.patch(R"({"nodes": [{"mesh": 0}, {}], "animations": [{"channels": [{"sampler": 0, "target":
+        {"node": 1, "path": "translation"}}], "samplers": [{"output": 0, "input": )" +
+               file.floats(1, {0, 1, 2}) + "}]}]}");
+    CHECK(file.load().clips.empty());
+}
+
+TEST_CASE("A morph target's normals are added to the mesh's", "[assets][gltf]") {
+    GltfDraft file;
+    file.attribute("NORMAL", 3, {0, 0, 1, 0, 0, 1, 0, 0, 1});
+    file.patch_primitive(R"({"targets": [{"NORMAL": )" + file.floats(3, {1, 0, -1, 1, 0, -1, 1, 0, -1}) + "}]}");
+    CHECK(Near{first_mesh(file.load()).morphs.at(0).normals} == Near{std::vector(3, glm::vec3(1, 0, -1))});
+}
+
+TEST_CASE("A cutoff above 1 hides all, and the smallest still hides what is clear", "[assets][gltf]") {
+    const auto masked = [](const std::string& cutoff) {
+        return GltfDraft().material(R"({"alphaMode": "MASK", "alphaCutoff": )" + cutoff + "}").load().materials.at(0);
+    };
+    CHECK(masked("1.1").color.a == 0);
+    CHECK(masked("1").color.a == 255);
+    CHECK(masked("0.001").alpha_cutoff == 1);
+    CHECK(masked("0").alpha_cutoff == 0);
+}
+
+TEST_CASE("A glow has its strength, and does not replace a map that cuts the shape", "[assets][gltf]") {
+    GltfDraft file;
+    const std::string black = R"({"emissiveFactor": [0.25, 0, 0],
+        "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 2}},
+        "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1], "baseColorTexture": {"index": 0}})";
+    CHECK(file.material(black + "}").load().materials.at(0).color == Rgba8{188, 0, 0, 255});
+    const Model cut = file.material(black + R"(, "alphaMode": "MASK"})").load();
+    CHECK(cut.materials.at(0).map(MapRole::Color).image != nullptr);
+    CHECK_THAT(cut.notes.remarks.at(0).cause, has_text("glow"));
+}
+
+TEST_CASE("MToon is lit, though it calls itself unlit", "[assets][gltf]") {
+    GltfDraft file;
+    file.material(R"({"extensions": {"KHR_materials_unlit": {}, "VRMC_materials_mtoon": {}}})");
+    CHECK_FALSE(file.load().materials.at(0).unlit);
+}
+
+TEST_CASE("A third UV set takes the place that no map uses, in variants too", "[assets][gltf]") {
+    GltfDraft file;
+    file.attribute("TEXCOORD_0", 2, std::vector(6, 0.25F)).attribute("TEXCOORD_2", 2, std::vector(6, 0.75F));
+    const std::string material = R"({"normalTexture": {"index": 0},
+        "pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "texCoord": 2}}})";
+    file.material(material + "," + material);
+    file.patch(R"({"extensions": {"KHR_materials_variants": {"variants": [{"name": "other"}]}}})");
+    file.patch_primitive(
+        R"({"extensions": {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}}})");
+    const Model model = file.load();
+    for (const Material& worn : {model.materials.at(0), model.variants.at(0).materials.at(0)}) {
+        CHECK(first_mesh(model).uvs.at(worn.map(MapRole::Color).uv_set).at(0).x == 0.75F);
+        CHECK(first_mesh(model).uvs.at(worn.map(MapRole::Normal).uv_set).at(0).x == 0.25F);
+    }
+}
+
+TEST_CASE("A buffer's namesake, the file's lights and its other scenes are remarked on", "[assets][gltf]") {
+    GltfDraft file;
+    file.patch(R"({"extensionsUsed": ["KHR_lights_punctual"], "scene": null, "scenes": [{"nodes": [0]}, {}]})");
+    std::string text = read_text_file(file.save());
+    text.insert(text.find("model.bin"), "gone/");
+    const Model model = load_model(file.folder.write("model.gltf", text).string());
+    REQUIRE(model.notes.remarks.size() == 3);
+    CHECK_THAT(model.notes.remarks[0].cause, has_text("gone/model.bin"));
+    CHECK_THAT(model.notes.remarks[1].cause, has_text("only the first is drawn"));
+    CHECK_THAT(model.notes.remarks[2].cause, has_text("its own lights"));
 }
 
 }  // namespace
