@@ -1,5 +1,4 @@
 // One job as hardware state and draws.
-#include <algorithm>
 #include <cstring>
 
 #include "pica200/scene/compile/units.h"
@@ -155,15 +154,12 @@ private:
 
     void draw_batch(const Uniforms& uniforms, const PosedBatch& posed) {
         const Batch& batch = *posed.batch;
-        // A clip that mirrors a node turns its triangles the other way round.
-        const bool mirrored = std::ranges::all_of(
-            posed.bones, [](const glm::mat4& bone) { return glm::determinant(glm::mat3(bone)) < 0; });
-        if (const CullMode cull = dropped_winding(mirrored);
+        if (const CullMode cull = dropped_winding(posed.mirrored);
             cull != raster_.cull && job_.pass->geometry != Geometry::Billboards) {
             raster_.cull = cull;
             recorder_.set(raster_);
         }
-        if (job_.mirrored_normals) send_textures(picture_, job_, batch.mirrored != mirrored);
+        if (job_.mirrored_normals) send_textures(picture_, job_, posed.mirrors_normal_map());
         std::array<glm::vec4, std::size_t{3} * kLargestPalette> rows{};
         for (std::size_t bone = 0; bone < posed.bones.size(); ++bone) {
             const glm::mat4 matrix = glm::transpose(view_.from_world * posed.bones[bone]);

@@ -109,7 +109,7 @@ void check_buffers_are_written(std::span<const Job> jobs) {
 bool needs_mirrored_normals(const Job& job, const TextureRecipe& recipe) {
     return recipe.is_normal_map && recipe.source->present() &&
            job.copy->lighting->bump->space == NormalSpace::Tangent &&
-           std::ranges::any_of(job.subject->batches, [](const PosedBatch& posed) { return posed.batch->mirrored; });
+           std::ranges::any_of(job.subject->batches, &PosedBatch::mirrors_normal_map);
 }
 
 }  // namespace

@@ -177,6 +177,8 @@ private:
             posed.bones.push_back(transform_ * pose_.matrix(batch->palette[bone]));
             add_moved_box(subject.bounds, vertices.boxes[bone], posed.bones.back(), instance_.margin * subject.size);
         }
+        posed.mirrored = std::ranges::all_of(
+            posed.bones, [](const glm::mat4& bone) { return glm::determinant(glm::mat3(bone)) < 0; });
         rest_bounds_.add(batches->rest_bounds.low);
         rest_bounds_.add(batches->rest_bounds.high);
         subject.batches.push_back(std::move(posed));

@@ -13,6 +13,10 @@ struct PosedBatch {
     std::vector<glm::mat4> bones;  ///< to world space
     u32 part = 0;
     bool has_part_ids = false;  ///< painted in its vertex alpha
+    bool mirrored = false;      ///< by its pose, which turns its triangles the other way round
+
+    /// The chip cannot mirror a normal map, so it then gets one with green flipped. Two mirrors cancel.
+    [[nodiscard]] bool mirrors_normal_map() const { return batch->mirrored != mirrored; }
 };
 
 /// One material of one instance.

@@ -131,5 +131,15 @@ TEST_CASE("Tangents follow the UV set that the normal map is read with", "[scene
     }
 }
 
+TEST_CASE("A normal map still leans upwards when a clip mirrors its node sideways", "[scene][gltf]") {
+    Easel easel;
+    easel.fill("map.png", {128, 218, 218, 255});  // leans 45 degrees towards the top of the image
+    const Drawn drawn =
+        easel.draw({gltf_square(easel, R"({"normalTexture": {"index": 0}})"), light_from(0, 45),
+                    R"("clip": "mirror", "time": 1, "camera": {"target": [-1, 0.5, 0]}, "preset": "phong",
+           "set": {"ambient": "#000000", "fill": "#000000", "specular": "#000000", "diffuse": 1})"});
+    CHECK(drawn.color.at(80, 80).g > 250);
+}
+
 }  // namespace
 }  // namespace pica200::test

@@ -66,5 +66,30 @@ TEST_CASE("A T3X map shows its picture and none of its padding", "[scene][maps]"
           std::map<u32, int>{{kWhite.word(), 128 * 128}});
 }
 
+TEST_CASE("A map is prepared anew for another filter or alpha mode", "[scene][maps]") {
+    const std::string_view change = GENERATE(R"("maps": {"filter": "nearest"})", R"("set": {"alpha_mode": "blend"})");
+    const auto picture = [&](bool after_plain) {
+        Easel easel;
+        easel.paint("leaf.png", 11, 11, yellow_left_half);
+        constexpr std::string_view kLeaf = R"("set": {"color": "#ffffff", "color_map": "leaf.png"})";
+        if (after_plain) easel.draw({kUnlitQuad, kLeaf});
+        return easel.draw({kUnlitQuad, kLeaf, change}).color;
+    };
+    CHECK((picture(true) == picture(false)));
+}
+
+TEST_CASE("Alpha hides texels by way of the buffer too, but not in a format without alpha", "[scene][maps]") {
+    Easel easel;
+    easel.paint("leaf.png", 8, 8, yellow_left_half);
+    constexpr std::string_view kLeaf =
+        R"("background": "#ffffff", "set": {"color": "#ffffff", "color_map": "leaf.png"})";
+    constexpr std::string_view kBuffered = R"("preset": {"extends": "unlit", "passes": {"surface": {
+        "blend": "alpha", "final_alpha": false, "stages": [{"rgb": "color_map", "alpha": "color_map.a", "save": "alpha"},
+        {"rgb": "previous", "alpha": "1"}, {"rgb": "previous", "alpha": "buffer.a"}]}}})";
+    const Image picture = easel.draw({kUnlitQuad, kLeaf, kBuffered}).color;
+    CHECK(count_pixels([&](int x, int y) { return picture.at(x, y).r < 254; }) == 0);
+    CHECK(easel.draw({kUnlitQuad, kLeaf, kBuffered, R"("maps": {"format": "rgb8"})"}).color.at(112, 80) == kBlack);
+}
+
 }  // namespace
 }  // namespace pica200::test
