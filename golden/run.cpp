@@ -82,8 +82,6 @@ public:
         } catch (const std::exception& error) {
             result.verdict = Verdict::Broken;
             result.error = error.what();
-            // It may have stopped half way through a draw.
-            if (!own_threads) chips_.local() = Gpu({.isa = isa_, .threads = 1});
         }
         result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         return result;

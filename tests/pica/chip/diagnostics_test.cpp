@@ -292,6 +292,14 @@ const std::map<std::string_view, std::function<void(Rig&)>> kHarmless{
      }},
     {"a geometry output that both banks hold",
      [](Rig& rig) { use_emitter(rig, "mov clip, v0\nemit\nmov clip.xy, v0"); }},
+    {"a stale geometry output that is not read",
+     [](Rig& rig) {
+         rig.use_shader(".out clip position\n.proc main\nmov clip, v0\nend\n.end",
+                        ".gsh point c0\n.out clip position\n.out tint color\n.entry two\n.proc two\n"
+                        "mov clip, v0\nmov tint, v0\nemit\nmov clip, v0\nemit\nend\n.end");
+         rig.show_source(CombinerSource::Constant);
+         rig.cover();
+     }},
     {"untested depth that is cleared before any test",
      [](Rig& rig) {
          rig.merger.depth = {.enabled = false};
@@ -407,10 +415,34 @@ TEST_CASE("Blending shows what an uncleared buffer held, unless the fragments ar
         rig.target.color_address = kVramStart + 0x100000;
         rig.merger.rgb =
             rig.merger.alpha = {BlendEquation::Add, BlendFactor::SourceAlpha, BlendFactor::OneMinusSourceAlpha};
-        rig.cover(Rgba8{255, 0, 0, is_translucent ? u8{51} : u8{255}});
+        const RigVertex red = colored({255, 0, 0, is_translucent ? u8{51} : u8{255}});
+        rig.draw(std::array{rig.at(0, 0, red), rig.at(8, 0, red), rig.at(0, 8, red)});  // most pixels stay as they were
         expect_only(rig.gpu(), "uncleared-target", is_translucent);
         CHECK(rig.pixel().r == (is_translucent ? 51 : 255));
     }
+}
+
+TEST_CASE("An index can reach an overflowed uniform") {
+    Rig rig;
+    rig.set_floats(ShaderStage::Vertex, 1, Floats4{2e19F});
+    draw_with_shader(rig, "mova a0.x, v1\nmov tint, c0[a0.x]");
+    expect_only(rig.gpu(), "uniform-overflow", true);
+}
+
+TEST_CASE("Vertex code is stale if only an operand descriptor differs") {
+    Rig rig;
+    use_emitter(rig, "mov clip, v0");
+    rig.write_register(reg::kGeometryShader + reg::kDescriptorIndex, 0);
+    rig.write_register(reg::kGeometryShader + reg::kDescriptorData, 0);
+    rig.write_register(reg::kGeometryStage, 0);
+    rig.write_register(reg::kDrawArrays, 1);
+    expect_only(rig.gpu(), "stale-vertex-code", true);
+}
+
+TEST_CASE("A geometry output is stale if the two banks differ, though both have been written") {
+    Rig rig;
+    use_emitter(rig, "mov clip, -v0\nemit\nmov clip.xy, v0");
+    expect_only(rig.gpu(), "stale-geometry-output", true);
 }
 
 TEST_CASE("Each cause of a rule is reported, and counted apart") {
@@ -500,6 +532,24 @@ TEST_CASE("A trace that cannot run ends with an error that says where") {
     Rig rig;
     scenario(rig, true);
     CHECK_THROWS_WITH(rig.gpu(), has_text(message));
+}
+
+TEST_CASE("A chip that failed half way through a draw runs the next trace like a new one") {
+    Rig endless;
+    draw_with_shader(endless, "again: jmpu !b0, again");
+    Gpu gpu({.threads = 1});
+    REQUIRE_THROWS(gpu.replay(endless.finish()));
+
+    // The shader is given one input, so its second reads as zero.
+    Rig rig;
+    rig.use_shader(".out clip position\n.out tint color\n.proc main\nmov clip, v0\nmov tint, v1\nend\n.end");
+    rig.send_state();
+    const std::array corners{rig.at(0, 0), rig.at(32, 0), rig.at(0, 32)};
+    rig.set_vertices({SharedBytes::copy_of(raw_bytes(corners)), sizeof(RigVertex), {{0, ElementType::F32, 4, 0}}});
+    rig.draw_arrays(0, 3, Topology::Triangles);
+    gpu.replay(rig.finish());
+    CHECK(gpu.counters().fragments == 256);
+    CHECK(gpu.memory(rig.target.color_address, 1)[0] == 0);
 }
 
 TEST_CASE("Lists that jump in a circle or end inside a command, and frames without end, are errors") {
