@@ -78,6 +78,26 @@ TEST_CASE("check fails what render would refuse at any time of a scene", "[cli][
     CHECK(verdict(R"("lights/key/position": [[0, [-1, 0, 0]], [2, [1, 0, 0]]])") == "s.json scene fail unreadable");
 }
 
+TEST_CASE("A scene's figures are of its own time, but for VRAM, which is the most at any", "[cli][check]") {
+    const ScratchFolder folder;
+    folder.write("map.png", encode_png(Image(256, 256, {9, 9, 9, 128})));
+    const std::string start = R"({"version": 1, "model": "cube", "preset": "unlit", "size": "32x32", )";
+    folder.write("keyed.json", start + R"("timeline": {"set/color_map": [[0, "none"], [1, "map.png"], [2, "none"]]}})");
+    folder.write("still.json", start + R"("set": {"color_map": "map.png"}})");
+    const Json results = Json::parse(run_in(folder, "pica200 check keyed.json still.json --json").out, "output");
+    const Json::Array& assets = results.at("assets").items();
+    CHECK(assets.at(0).at("triangles").dump() == "12");
+    CHECK(assets.at(0).at("vram_kib").dump() == assets.at(1).at("vram_kib").dump());
+}
+
+TEST_CASE("check looks at the ground's map, and warns of an idle setting", "[cli][check]") {
+    const ScratchFolder folder;
+    folder.write("wide.png", encode_png(Image(2048, 8, {9, 9, 9, 255})));
+    folder.write("s.json",
+                 R"({"version": 1, "model": "cube", "speed": 2, "ground": {"set": {"color_map": "wide.png"}}})");
+    CHECK(verdicts_in(run_in(folder, "pica200 check s.json --json")).at(0) == "s.json scene fail map-size no-effect");
+}
+
 TEST_CASE("check looks at every map that is drawn, and in a scene at no other", "[cli][check]") {
     const ScratchFolder folder;
     folder.write("body/diffuse.png", encode_png(Image(64, 64, {9, 9, 9, 255})));

@@ -37,6 +37,31 @@ TEST_CASE("Diff compares a console's screenshot with a PNG", "[cli][diff]") {
     CHECK_THAT(run_in(folder, "pica200 diff shot.bmp b.png -o b.png").err, has_text("overwrite an input"));
 }
 
+TEST_CASE("Diff compares stencil as a number, and grey depth as a picture whatever its name", "[cli][diff]") {
+    const ScratchFolder folder;
+    folder.write("a.stencil.png", encode_plane_png(Image(1, 1, {1, 167, 229, 255}), Plane::Stencil));
+    folder.write("b.png", encode_png(Image(1, 1, {2, 78, 202, 255})));
+    CHECK_THAT(run_in(folder, "pica200 diff a.stencil.png b.png").out, has_text("stencil 1 became 2, off by 1;"));
+    folder.write("a.depth.png", encode_png(Image(1, 1, {50, 50, 50, 255})));
+    folder.write("b.depth.png", encode_png(Image(1, 1, {52, 52, 52, 255})));
+    CHECK_THAT(run_in(folder, "pica200 diff a.depth.png b.depth.png").out, has_text("red off by 2,"));
+}
+
+TEST_CASE("The chunk that names a plane has the checksum that PNG asks for", "[cli][diff]") {
+    for (const Plane plane : {Plane::Depth, Plane::Stencil}) {
+        const Bytes file = encode_plane_png(Image(1, 1), plane);
+        const ByteView chunk = ByteView(file).subspan(37, 4 + file[36] + 4);  // its type, text and checksum
+        u32 crc = ~0U;
+        for (const u8 byte : chunk.first(chunk.size() - 4)) {
+            crc ^= byte;
+            for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc % 2 == 1 ? 0xEDB88320 : 0);
+        }
+        u32 stored = 0;
+        for (const u8 byte : chunk.last(4)) stored = stored << 8 | byte;
+        CHECK(stored == ~crc);
+    }
+}
+
 TEST_CASE("Diff knows depth by the file, by a golden's name or by an option", "[cli][diff]") {
     const ScratchFolder folder;
     const Image near(1, 1, {1, 0, 255, 255});

@@ -42,6 +42,26 @@ TEST_CASE("Each idle option is noted, and the same option where it acts is not",
     }
 }
 
+TEST_CASE("What acts at another moment, on another model or through a formula is not noted", "[cli][notes]") {
+    const ScratchFolder folder;
+    folder.write("later.json", R"({"version": 1, "model": "cube", "lights": {"key": {"yaw": 9}},
+                                   "timeline": {"preset": [[0, "unlit"], [1, "cel"]]}})");
+    folder.write("pair.json", R"({"version": 1, "speed": 2, "models": {"a": {"model": "mascot", "clip": "idle"},
+                                                                      "b": {"model": "cube"}}})");
+    folder.write("glow.json", R"({"version": 1, "extends": "unlit",
+                                  "passes": {"surface": {"stages": [{"rgb": "light_color"}]}}})");
+    folder.write("red.json", R"({"version": 1, "preset": "glow.json", "lights": {"key": {"color": "#ff0000"}}})");
+    for (const std::string scene : {"later.json", "pair.json", "red.json"})
+        CHECK(run_in(folder, "pica200 render --size 16x16 -o a.png " + scene).err == "");
+}
+
+TEST_CASE("render passes on what the import guessed", "[cli][notes]") {
+    const ScratchFolder folder;
+    folder.write("m.mtl", "newmtl a\n");
+    folder.write("m.obj", "mtllib m.mtl\nusemtl hide\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    CHECK_THAT(run_in(folder, "pica200 render m.obj -o a.png").err, has_text("note: m.obj: ") && has_text("hide"));
+}
+
 TEST_CASE("test notes a time without --clip once for a whole matrix", "[cli][notes]") {
     const ScratchFolder folder;
     folder.write("s.json", R"({"version": 1, "cases": [

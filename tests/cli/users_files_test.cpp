@@ -55,6 +55,8 @@ TEST_CASE("Each output replaces its own kind of file, and no other", "[cli][file
     }
     CHECK(contents_of(folder) == before);
 
+    folder.write("longer.bin", Bytes(100, 7));
+    CHECK(write(writers.back().first, "longer.bin").exit == 0);
     folder.write("damaged.png", "version https://git-lfs.github.com/spec/v1");
     CHECK(write("render cube --trace", "damaged.png").exit == 2);
     CHECK(write("render cube -o", "damaged.png").exit == 0);
@@ -155,6 +157,59 @@ TEST_CASE("A suite's inputs are safe whatever the suite is called, and if a mode
     folder.write("a.suite", small_suite(R"({"name": "a", "model": "m.obj"})"));
     CHECK(run_in(folder, "ln -s store/1234 m.obj && pica200 test a.suite --update --prune").exit == 0);
     CHECK(std::filesystem::exists(folder / "goldens/skin.png"));
+}
+
+TEST_CASE("Cases that read alike but draw different files do not share a golden", "[cli][files]") {
+    const ScratchFolder folder;
+    folder.write("knot.json", R"({"version": 1, "model": "knot"})");
+    folder.write("cube.json", R"({"version": 1, "model": "cube"})");
+    folder.write("a.json", small_suite(R"({"name": "s", "scene": "knot.json"}, {"name": "m", "model": "m.obj"})"));
+    folder.write("b.json", small_suite(R"({"name": "s", "scene": "cube.json"})"));
+    folder.write("sub/c.json", small_suite(R"({"name": "m", "model": "m.obj"})", R"("goldens": "../goldens",)"));
+    folder.write("m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    folder.write("sub/m.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nf 1 2 3\n");
+    REQUIRE(run_in(folder, "pica200 test a.json --update").exit == 0);
+    for (const std::string suite : {"b.json", "sub/c.json"})
+        CHECK_THAT(run_in(folder, "pica200 test --update " + suite).out, has_text("would overwrite the golden of"));
+}
+
+TEST_CASE("A golden that another suite has yet to write is free", "[cli][files]") {
+    const ScratchFolder folder;
+    folder.write("a.json", small_suite(R"({"name": "new", "model": "cube"})"));
+    folder.write("b.json", small_suite(R"({"name": "new", "model": "knot"}, {"name": "old", "model": "knot"})"));
+    folder.write("goldens/old.png", "damaged");
+    CHECK_THAT(run_in(folder, "pica200 test b.json --update").out, has_text("0 failed, 2 updated"));
+}
+
+TEST_CASE("Another suite may compare with this one's goldens, and keep its references among them", "[cli][files]") {
+    const ScratchFolder folder;
+    folder.write("a.json", small_suite(R"({"name": "a", "model": "cube"})"));
+    folder.write("b.json", small_suite(R"({"name": "x", "model": "cube", "reference": "goldens/a.png"},
+                                          {"name": "y", "model": "cube", "reference": "goldens/photo.png"})"));
+    for (const char* name : {"goldens/a.png", "goldens/photo.png"}) folder.write(name, encode_png(Image(16, 16)));
+    CHECK(run_in(folder, "pica200 test a.json --update --prune && test -e goldens/photo.png").exit == 0);
+}
+
+TEST_CASE("The list of distant suites grows, survives Windows line ends, and covers the folders below it",
+          "[cli][files]") {
+    const ScratchFolder folder;
+    for (const std::string name : {"a", "b"}) {
+        folder.write(name + "/x/y/s.json", small_suite(R"({"name": "in/)" + name + R"(", "model": "cube"})",
+                                                       R"("goldens": "../../../t/goldens",)"));
+        REQUIRE(run_in(folder, "pica200 test --update " + name + "/x/y/s.json && sed -i 's/$/\\r/' t/goldens/.suites")
+                    .exit == 0);
+    }
+    folder.write("t/c.json", small_suite(R"({"name": "c", "model": "cube"})", R"("goldens": "goldens/in",)"));
+    CHECK(run_in(folder, "pica200 test t/c.json --update --prune >&2 && ls t/goldens/in").out ==
+          "a.png\nb.png\nc.png\n");
+}
+
+TEST_CASE("An export needs no record of a file that it would not change, and sees any edit of a binary",
+          "[cli][files]") {
+    const ScratchFolder folder;
+    const std::string command = "pica200 export cube --preset unlit --name toon -o .";
+    CHECK(run_in(folder, command + " && rm .toon.export && " + command).exit == 0);
+    CHECK_THAT(run_in(folder, "printf '\\r' >> toon_indices0.bin && " + command).err, has_text("has been edited"));
 }
 
 TEST_CASE("Exporting again replaces what was exported, but nothing that was edited", "[cli][files]") {

@@ -45,6 +45,12 @@ TEST_CASE("Tolerances hold up to their edge", "[compare]") {
     CHECK_FALSE(passes({.share = 0.019}));
 }
 
+TEST_CASE("The PSNR of depths that fit 16 bits is measured against 65,535", "[compare]") {
+    const Comparison comparison =
+        compare_images(Image(1, 1, {0, 1, 0, 255}), Image(1, 1, {0, 1, 1, 255}), {}, nullptr, Plane::Depth);
+    CHECK_THAT(describe_comparison(comparison, Plane::Depth), has_text("PSNR 96.3 dB"));  // 20 log10(65535)
+}
+
 TEST_CASE("Depth is compared as one number, and its difference is scaled to the largest change", "[compare]") {
     const Image was(3, 1, {0x40, 0x00, 0xFF, 255});
     Image now = was;

@@ -115,6 +115,20 @@ TEST_CASE("A pixel of a screen is followed back through its transfer, in the las
     }
 }
 
+TEST_CASE("A picture is explained by the draws of its own frame", "[explain]") {
+    FlatPainter painter(240, 400);
+    const Surface shown = painter.allocate_surface(240, 400, ColorFormat::Rgba8);
+    for (int frame = 0; frame < 2; ++frame) {
+        painter.paint({0, 0}, {240, 400}, {}, frame == 0 ? 0.25F : 0.5F);
+        painter.transfer(color_surface(painter.target()), shown);
+        painter.show(Screen::Top, shown);
+        painter.end_frame();
+    }
+    const PixelExplanation explanation = explain_one(painter.finish(), {5, 50}, Screen::Top);
+    REQUIRE(explanation.samples.at(0).fragments.size() == 1);
+    CHECK(explanation.samples[0].fragments[0].record.draw == 1);
+}
+
 TEST_CASE("Screens that were drawn in one buffer are each explained by their own draws", "[explain]") {
     FlatPainter painter(240, 400);
     for (const Screen screen : {Screen::Top, Screen::Bottom}) {

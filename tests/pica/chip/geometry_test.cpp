@@ -67,6 +67,16 @@ TEST_CASE("A geometry shader keeps its registers from one run and one draw to th
     for (u32 n = 0; n < 200; ++n) REQUIRE(rig.dot(n).r == n + 1);
 }
 
+TEST_CASE("Vertices that were emitted once serve any number of later triangles") {
+    Rig rig;
+    std::string shader = dot_emitter("point c0", "v0", ".consti times(99, 0, 1, 0)\nmov r1, v1");
+    shader.replace(shader.rfind("end\n"), 0, ".end\n.end\n");
+    shader.replace(shader.find("setemit 2"), 0, "for times\nfor times\n");
+    rig.use_shader(kPointShader, shader);
+    rig.draw(numbered_points(rig, 1));
+    CHECK(rig.gpu().counters().fragments == 10000);
+}
+
 TEST_CASE("One run of a geometry shader can emit any number of triangles, which are drawn in order") {
     // Each point draws its pixel 100 x 100 times, in a red that rises with each hundred.
     Rig rig;

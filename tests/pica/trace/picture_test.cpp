@@ -27,6 +27,19 @@ TEST_CASE("Without annotations the picture is the LCD, else the last transfer, e
     CHECK_THAT(error_from([&] { read_screen(gpu, {}, Screen::Bottom); }), has_text("nothing is shown"));
 }
 
+TEST_CASE("A screen's depth outlasts the clear for the next frame", "[trace]") {
+    FlatPainter painter(240, 400);
+    painter.paint({0, 0}, {240, 400}, kMarkColor, 0.25F);
+    const Surface shown = painter.allocate_surface(240, 400, ColorFormat::Rgb8);
+    painter.transfer(color_surface(painter.target()), shown);
+    painter.show(Screen::Top, shown);
+    painter.clear_depth(painter.target());
+    const Trace trace = painter.finish();
+    Gpu gpu;
+    gpu.replay(trace);
+    CHECK(depth_in(ScreenPlanes(gpu, trace, Screen::Top).read(Plane::Depth).at(9, 9)) == 0x3FFFFF);
+}
+
 TEST_CASE("Depth and stencil follow the screen, even if both screens were drawn in one buffer", "[trace]") {
     FlatPainter painter(480, 400);
     const auto draw_screen = [&](Screen screen, u32 lines, float nearness, u8 stencil) {
