@@ -25,8 +25,7 @@ std::vector<Triangle> cut_hard_face(const aiMesh& mesh, const aiFace& face, std:
         if (index >= mesh.mNumVertices) refuse_damaged("a face names a vertex that does not exist");
         corners.push_back(to_vec3(mesh.mVertices[index]));
     }
-    // However twisted, a quad keeps its outline unless its halves face opposite ways, and the other cut would cure
-    // that.
+    // A quad needs our help only if the usual diagonal folds it over, and the other one does not.
     if (corners.size() == 4 && (halves_agree(corners, 0) || !halves_agree(corners, 1))) return {};
     if (corners.size() <= kMostCornersForAssimp && is_convex(corners)) return {};
     std::vector<Triangle> triangles = triangulate(corners);

@@ -95,7 +95,7 @@ private:
     Material material_;
 };
 
-/// Whether its vertex colours take the place of its material's. A new layer is white, and says nothing.
+/// Whether its vertex colours take the place of its material's. All-white ones were never painted, and do not.
 bool is_painted(const aiMesh& mesh, const MaterialSpec& material) {
     const auto is_tinted = [](const aiColor4D& color) { return std::min({color.r, color.g, color.b}) < 1; };
     return has_vertex_colors(mesh) &&

@@ -17,8 +17,8 @@ struct FbxShapeKey {
 
 struct FbxOutline {
     bool is_shallow_tree = false;  ///< it is sound, and its models have one parent each and few ancestors
-    /// By the names of the model, of its geometry, and of the key or one of its shapes. Either of the first two is also
-    /// listed as empty, because Assimp renames namesakes.
+    /// By the names of the model, of its geometry, and of the key or one of its shapes. Assimp renames namesakes, so
+    /// each key is also listed without the first name, and without the second.
     std::map<std::tuple<std::string, std::string, std::string>, FbxShapeKey> shape_keys;
 
     [[nodiscard]] const FbxShapeKey* shape_key(const std::string& node, const std::string& mesh,

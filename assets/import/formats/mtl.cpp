@@ -211,7 +211,7 @@ std::optional<bool> has_linear_header(std::string_view text) {
         if (line.empty()) continue;
         if (!line.starts_with('#')) break;
         line.remove_prefix(1);
-        // Before it managed colours, it called itself Blender3D.
+        // Older releases, whose colours are not light, write "Blender3D" instead.
         linear = linear.value_or(false) || take_word(line) == "Blender";
     }
     return linear;

@@ -16,7 +16,7 @@
 namespace pica200 {
 namespace {
 
-/// Blanks part the files of a `mtllib` line, but exporters also write them within a name. So a name runs to its ".mtl".
+/// Blanks separate the files of a `mtllib` line, but a name may hold them too. So a name runs to its ".mtl".
 std::vector<std::string_view> library_names(std::string_view line) {
     std::vector<std::string_view> names;
     while (!(line = without_blanks(line)).empty() && (names.empty() || !line.starts_with('#'))) {

@@ -55,7 +55,7 @@ public:
         return fallback;
     }
 
-    /// `fault` goes on from the value's name, as in "is missing".
+    /// The message is the value's name followed by `fault`, such as "is missing".
     [[noreturn]] void fail(const std::string& fault) const;
 
 private:
