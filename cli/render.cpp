@@ -90,6 +90,7 @@ private:
     CompiledFrame compile_still(OutputFiles& outputs) const {
         const Scene scene = open_scene(outputs);
         print_notes_on(scene);
+        scene_.note_ineffective_settings(source_, scene);
         return compile_frame(scene, scene.time());
     }
 

@@ -119,9 +119,12 @@ private:
         OutputFiles outputs;
         GoldenChanges changes(suite, outputs, fatal_models(crashes));
         SuiteResult result{.suite = file_, .selection = selection_};
-        std::vector<Path> orphans;
-        show_activity("Looking for orphans", [&] { orphans = prune_ ? changes.prune() : changes.orphans(); });
-        if (!prune_) result.orphans = orphans;
+        GoldenChanges::Pruning pruning;
+        show_activity("Looking for orphans", [&] {
+            if (prune_) pruning = changes.prune();
+            if (!prune_) result.orphans = changes.orphans();
+        });
+        if (update_) introduce_to_neighbours(suite, outputs);
         result.cases = run_cases(cases, runner, update_ ? &changes : nullptr, crashes);
         result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         // The report needs the goldens as they were.
@@ -129,7 +132,9 @@ private:
         outputs.commit();
 
         print_cases(result);
-        for (const Path& orphan : orphans) say(fmt::format("{}: {}", prune_ ? "deleted" : "orphan", orphan.string()));
+        for (const Path& orphan : result.orphans) say("orphan: " + orphan.string());
+        for (const Path& orphan : pruning.deleted) say("deleted: " + orphan.string());
+        for (const Problem& doubt : pruning.spared) print_note(fmt::format("note: {}", Error(doubt).what()));
         print_ending(result);
         const auto failing = static_cast<std::size_t>(std::ranges::count_if(result.cases, &CaseResult::fails));
         return failing == 0 ? Exit::Done : failing == result.count(Verdict::Hangs) ? Exit::WouldHang : Exit::Failed;

@@ -7,6 +7,7 @@
 
 #include "pica200/assets/load.h"
 #include "pica200/base/error.h"
+#include "pica200/base/image_file.h"
 #include "pica200/base/png.h"
 #include "pica200/base/workers.h"
 #include "pica200/golden/named_files.h"
@@ -45,6 +46,18 @@ void protect_goldens_of(const Suite& other, const Suite& suite, const CasesByGol
     }
 }
 
+Bytes encode_golden(const Image& picture) { return encode_png(picture, PngEffort::Smallest); }
+
+/// Whether `--update` would have written these very bytes, unlike a screenshot or a painted map.
+bool is_written_as_golden(const Path& file) {
+    try {
+        const Bytes content = read_file(file);
+        return encode_golden(decode_image(content, file.string())) == content;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 void protect_input(const Path& file, const Path& reader, OutputFiles& outputs) {
     outputs.protect(file, "a file that a case of " + reader.string() + " reads",
                     "rename the case, or move that file out of the goldens folder");
@@ -61,11 +74,11 @@ void GoldenChanges::protect_named_files() {
     const CasesByGolden own = cases_by_golden(suite_);
     const auto protect_inputs = [&](const Suite& reader) {
         const bool is_close = share_a_folder(reader, suite_);
-        for (const Path& file : files_named_in(reader.document)) {
+        for (const Path& file : files_named_in(reader.document, is_close ? &damaged_inputs_ : nullptr)) {
             // Another suite may well compare its pictures with this one's goldens.
-            if (&reader == &suite_ || !own.contains(real_path(file))) protect_input(file, reader.file, outputs_);
-            if (is_close && is_model_file(file.string()) && !fatal_models_.contains(file))
-                unloaded_models_.emplace(file, reader.file);
+            if (&reader == &suite_ || !own.contains(real_path(file)) || !is_written_as_golden(file))
+                protect_input(file, reader.file, outputs_);
+            if (is_close && is_model_file(file.string())) unloaded_models_.emplace(file, reader.file);
         }
     };
     protect_inputs(suite_);
@@ -79,13 +92,20 @@ void GoldenChanges::protect_named_files() {
 
 void GoldenChanges::protect_files_of_models() {
     const std::scoped_lock lock(mutex_);
+    std::mutex damaged_mutex;
+    const auto look_into = [&](const Path& model, const Path& reader) {
+        const auto files = fatal_models_.contains(model) ? std::nullopt : files_of_model(model);
+        for (const Path& file : files.value_or(std::vector<Path>())) protect_input(file, reader, outputs_);
+        const std::scoped_lock damaged_lock(damaged_mutex);
+        if (!files) damaged_inputs_.push_back(model);
+    };
+    if (unloaded_models_.empty()) return;
     run_independently([&] {
         tbb::parallel_for_each(unloaded_models_, [&](const auto& entry) {
-            run_independently([&] {
-                for (const Path& file : files_of_model(entry.first)) protect_input(file, entry.second, outputs_);
-            });
+            run_independently([&] { look_into(entry.first, entry.second); });
         });
     });
+    std::ranges::sort(damaged_inputs_);
     unloaded_models_.clear();
 }
 
@@ -96,15 +116,36 @@ std::vector<Path> GoldenChanges::models() {
     return files;
 }
 
+std::optional<Path> GoldenChanges::damaged_file_naming(const Path& picture) const {
+    const auto found = std::ranges::find_if(
+        damaged_inputs_, [&](const Path& file) { return mentions(file, picture.filename().string()); });
+    return found == damaged_inputs_.end() ? std::nullopt : std::optional(*found);
+}
+
+/// A file that cannot be read stops only the updates that its text gives reason to doubt.
+void GoldenChanges::require_undisputed(const Path& golden) const {
+    std::optional<Path> rival = damaged_file_naming(golden);
+    const std::string name = golden.lexically_relative(suite_.golden_folder).generic_string();
+    for (const Path& suite : *unreadable_suites_) {
+        // Either a case's whole name, or the name of a matrix.
+        for (const std::string& start :
+             {Path(name).replace_extension().string(), name.substr(0, name.find_first_of("/."))})
+            if (mentions(suite, '"' + start + '"') || mentions(suite, name)) rival = suite;
+    }
+    if (!rival) return;
+    throw Error({.file = golden.string(),
+                 .cause = fmt::format("{} cannot be read, and seems to use this file too", rival->string()),
+                 .remedy = "mend it or move it away, and update again"});
+}
+
 void GoldenChanges::write(const Golden& golden, const Image& picture) {
     if (fs::exists(golden.file)) {
         protect_named_files();
         protect_files_of_models();
+        require_undisputed(golden.file);
     }
     // A damaged golden is replaced too, whatever it looks like.
-    outputs_.add(golden.file, encode_png(picture, PngEffort::Smallest), MissingFolder::Create, Replacing::AnyKind);
-    const std::scoped_lock lock(mutex_);
-    if (!std::exchange(is_introduced_, true)) introduce_to_neighbours(suite_, outputs_);
+    outputs_.add(golden.file, encode_golden(picture), MissingFolder::Create, Replacing::AnyKind);
 }
 
 std::vector<Path> GoldenChanges::orphans() {
@@ -124,17 +165,26 @@ std::vector<Path> GoldenChanges::orphans() {
     return files;
 }
 
-std::vector<Path> GoldenChanges::prune() {
-    std::vector<Path> files = orphans();
-    for (const Path& orphan : files) {
+GoldenChanges::Pruning GoldenChanges::prune() {
+    Pruning pruning;
+    for (const Path& orphan : orphans()) {
         if (!unreadable_suites_->empty()) {
             throw Error({.file = unreadable_suites_->front().string(),
                          .cause = fmt::format("this suite cannot be read, and {} may be its golden", orphan.string()),
                          .remedy = "mend it or move it away, and prune again"});
         }
-        outputs_.remove(orphan);
+        // A truncated file may have lost the names of its maps.
+        std::optional<Path> user = damaged_file_naming(orphan);
+        if (!user && !damaged_inputs_.empty() && !is_written_as_golden(orphan)) user = damaged_inputs_.front();
+        if (user) {
+            pruning.spared.push_back(
+                {.file = orphan.string(),
+                 .cause = fmt::format("kept, since {} cannot be read and may use it", user->string())});
+        } else {
+            outputs_.remove(pruning.deleted.emplace_back(orphan));
+        }
     }
-    return files;
+    return pruning;
 }
 
 }  // namespace pica200

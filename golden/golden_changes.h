@@ -21,8 +21,13 @@ public:
 
     /// The PNG files in the goldens folder that nobody uses, sorted.
     std::vector<Path> orphans();
-    /// Deletes the orphans, and lists them. Throws Error if some may belong to a suite that cannot be read.
-    std::vector<Path> prune();
+
+    struct Pruning {
+        std::vector<Path> deleted;
+        std::vector<Problem> spared;  ///< orphans that a damaged model, scene or preset may need
+    };
+    /// Deletes the orphans. Throws Error if some may belong to a suite that cannot be read.
+    Pruning prune();
 
     /// The models that would be loaded.
     std::vector<Path> models();
@@ -31,6 +36,8 @@ private:
     /// Each does its work once. The first finds the models that the second loads.
     void protect_named_files();
     void protect_files_of_models();
+    [[nodiscard]] std::optional<Path> damaged_file_naming(const Path& picture) const;
+    void require_undisputed(const Path& golden) const;
 
     const Suite& suite_;
     OutputFiles& outputs_;
@@ -38,7 +45,7 @@ private:
     std::mutex mutex_;
     std::optional<std::vector<Path>> unreadable_suites_;  ///< known once the named files are protected
     std::map<Path, Path> unloaded_models_;                ///< each with a suite that draws it
-    bool is_introduced_ = false;
+    std::vector<Path> damaged_inputs_;  ///< models, scenes and presets whose own inputs nobody can list
 };
 
 }  // namespace pica200

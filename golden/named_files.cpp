@@ -9,7 +9,7 @@ namespace {
 
 class NamedFiles {
 public:
-    std::set<Path> found_from(const Json& document) {
+    std::set<Path> found_from(const Json& document, std::vector<Path>* damaged) {
         visit(document);
         while (!unread_.empty()) {
             const Path file = std::move(unread_.back());
@@ -17,7 +17,7 @@ public:
             try {
                 visit(Json::load(file));
             } catch (const Error&) {
-                // The case that uses this file reports its fault.
+                if (damaged != nullptr) damaged->push_back(file);
             }
         }
         return std::move(found_);
@@ -49,14 +49,24 @@ Path in_real_folder(const Path& file) {
     return real_path(std::filesystem::absolute(file).parent_path()) / file.filename();
 }
 
-std::set<Path> files_named_in(const Json& document) { return NamedFiles().found_from(document); }
+std::set<Path> files_named_in(const Json& document, std::vector<Path>* damaged) {
+    return NamedFiles().found_from(document, damaged);
+}
 
-std::vector<Path> files_of_model(const Path& model) {
+std::optional<std::vector<Path>> files_of_model(const Path& model) {
     try {
         const std::vector<std::string> files = load_model(model.string(), {.stand_in_textures = true}).files;
-        return {files.begin(), files.end()};
+        return std::vector<Path>(files.begin(), files.end());
     } catch (const std::exception&) {
-        return {};
+        return std::nullopt;
+    }
+}
+
+bool mentions(const Path& file, std::string_view text) {
+    try {
+        return lower_case(read_text_file(file, kMaxModelFileBytes)).find(lower_case(text)) != std::string::npos;
+    } catch (const Error&) {
+        return false;
     }
 }
 

@@ -110,7 +110,8 @@ Neighbours neighbours_of(const Suite& suite) {
             try {
                 neighbours.suites.push_back(read_suite(name));
             } catch (const Error&) {
-                if (group == &candidates.near) neighbours.unreadable.push_back(name);
+                if (group == &candidates.near || mentions(name, '/' + real_golden_folder(suite).filename().string()))
+                    neighbours.unreadable.push_back(name);
             }
         }
     }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "pica200/base/shell.h"
+#include "pica200/scene/compile.h"
 #include "pica200/scene/drawn_maps.h"
 #include "pica200/scene/scene.h"
 
@@ -66,6 +67,25 @@ void note_unread_sections(const Json& document, const Shot& shot, std::vector<Sc
     if (light != nullptr && !any_look(shot, sees_lights)) notes.push_back(no_effect(*light, "the preset is unlit"));
 }
 
+std::vector<glm::vec4> numbers_of(const Scene& scene) {
+    std::vector<glm::vec4> numbers;
+    const std::shared_ptr<const Shot> shot = scene.at(scene.time());
+    for (const Instance& instance : shot->instances)
+        for (const Look& look : instance.looks) std::ranges::copy(look.numbers(), std::back_inserter(numbers));
+    return numbers;
+}
+
+bool same_event(const TraceEvent& a, const TraceEvent& b) {
+    if (a.index() != b.index()) return false;
+    if (const auto* load = std::get_if<MemoryLoad>(&a)) {
+        const auto& other = std::get<MemoryLoad>(b);
+        return load->address == other.address && std::ranges::equal(load->data.view(), other.data.view());
+    }
+    const auto* write = std::get_if<RegisterWrite>(&a);
+    return write == nullptr ||
+           (write->address == std::get<RegisterWrite>(b).address && write->value == std::get<RegisterWrite>(b).value);
+}
+
 }  // namespace
 
 SceneNote no_effect(const Json& value, const std::string& cause, std::string remedy) {
@@ -91,6 +111,10 @@ std::vector<SceneNote> notes_on(const Scene& scene, bool time_matters) {
     std::set<std::string> said;
     std::erase_if(notes, [&](const SceneNote& note) { return !said.insert(to_string(note)).second; });
     return notes;
+}
+
+bool differ_without_effect(const Scene& a, const Scene& b) {
+    return numbers_of(a) != numbers_of(b) && std::ranges::equal(compile(a).events, compile(b).events, same_event);
 }
 
 }  // namespace pica200

@@ -28,6 +28,10 @@ void note_if_given(const Json& object, std::initializer_list<std::string_view> k
 /// `time_matters` says that a moment other than the start is drawn.
 std::vector<SceneNote> notes_on(const Scene& scene, bool time_matters);
 
+/// Whether the two give some parameter different numbers, and yet give the chip the same to draw: as when `tint`
+/// differs while `recolor` is 0, or on a hidden material. It compiles both.
+bool differ_without_effect(const Scene& a, const Scene& b);
+
 inline std::string to_string(const SceneNote& note) { return Error(note.problem).what(); }
 
 }  // namespace pica200

@@ -33,8 +33,9 @@ void note_stale_frames(const Path& pattern, const OutputFiles& outputs) {
     std::vector<Path> stale = entries_of(pattern.parent_path());
     std::erase_if(stale, [&](const Path& file) { return outputs.has_output(file) || !fits(file); });
     if (stale.empty()) return;
-    print_note(fmt::format("note: {} left from an earlier run: {}{}", counted(stale.size(), "stale frame"),
-                           stale.front().string(), stale.size() > 1 ? " to " + stale.back().string() : ""));
+    print_note(fmt::format(
+        "note: {} left from an earlier run: {}{}", counted(stale.size(), "stale frame"), stale.front().string(),
+        stale.size() > 1 ? fmt::format("{} and {}", stale.size() > 2 ? ", others" : "", stale.back().string()) : ""));
 }
 
 }  // namespace pica200::cli

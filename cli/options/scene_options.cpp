@@ -1,5 +1,6 @@
 #include "pica200/cli/options/scene_options.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "pica200/assets/load.h"
@@ -92,6 +93,32 @@ void SceneOptions::take_setting(const std::string& assignment) {
     Json& owner = colon == std::string::npos ? json_ : json_["materials"].member(sides[0].substr(0, colon), true);
     if (owner.is_null()) owner = Json::object().placed_at_option(option);
     merge_setting(owner["set"][key], value.placed_at_option(option));
+}
+
+void SceneOptions::note_ineffective_settings(const std::string& source, const Scene& scene) const {
+    if (json_.is_null()) return;
+    const std::shared_ptr<const Shot> shot = scene.at(scene.time());
+    const auto try_each = [&](const Json& owner, const std::function<Json&(Json&)>& owner_in) {
+        if (owner.find("set") == nullptr) return;
+        for (const Json::Member& setting : owner.at("set").members()) {
+            const auto is_its = [&](const SceneNote& note) { return note.problem.file == setting.value.file(); };
+            if (std::ranges::any_of(shot->idle_values, is_its)) continue;  // noted already
+            Json without = json_;
+            owner_in(without)["set"].erase(setting.key);
+            try {
+                if (!differ_without_effect(scene, Scene::open(source, without, scene.shared_cache()))) continue;
+            } catch (const Error&) {
+                continue;  // the scene needs it
+            }
+            print_note("note: " +
+                       to_string(no_effect(setting.value, "the picture is the same without it",
+                                           "see whether it depends on another parameter, or on a hidden part")));
+        }
+    };
+    try_each(json_, [](Json& options) -> Json& { return options; });
+    if (json_.find("materials") == nullptr) return;
+    for (const Json::Member& material : json_.at("materials").members())
+        try_each(material.value, [&](Json& options) -> Json& { return options["materials"][material.key]; });
 }
 
 void SceneOptions::declare(Options& options) {

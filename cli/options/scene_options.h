@@ -24,6 +24,8 @@ public:
     [[nodiscard]] const Json& json() const { return json_; }
     /// `source` is a model, a scene file, or empty for the mascot.
     [[nodiscard]] Scene open(const std::string& source) const { return Scene::open(source, json_); }
+    /// Tries the scene's own moment without each `--set` in turn, and notes those that are read but change nothing.
+    void note_ineffective_settings(const std::string& source, const Scene& scene) const;
 
 private:
     enum class Value : u8 { Text, Typed, Texts };

@@ -16,6 +16,7 @@
 #include "pica200/pica/trace/picture.h"
 #include "pica200/scene/check/model_checks.h"
 #include "pica200/scene/compile.h"
+#include "pica200/scene/sequence.h"
 
 namespace pica200 {
 namespace {
@@ -159,13 +160,15 @@ private:
         std::vector<double> times = scene.turning_points();
         std::erase(times, scene.time());
         times.insert(times.begin(), scene.time());
-        for (const double seconds : times) {
-            try {
-                check_moment(scene, seconds);
-            } catch (const Error& error) {
-                add_error(error.problem(), seconds == scene.time() ? "" : fmt::format("at {:g} seconds: ", seconds));
-                break;
-            }
+        double seconds = 0;
+        try {
+            for (const double time : times) check_moment(scene, seconds = time);
+            // Reading alone is quick, and finds a light that crosses its target on some frame.
+            const double last = times.size() > 1 ? std::ranges::max(times) : -1;
+            for (u32 frame = 0; frame < kMaxSequenceFrames && frame <= last * scene.frames_per_second(); ++frame)
+                (void)scene.at(seconds = frame / scene.frames_per_second());
+        } catch (const Error& error) {
+            add_error(error.problem(), seconds == scene.time() ? "" : fmt::format("at {:g} seconds: ", seconds));
         }
         check_memory();
         for (const SceneNote& note : notes_on(scene, scene.time() != 0))

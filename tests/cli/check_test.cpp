@@ -74,8 +74,8 @@ TEST_CASE("check fails what render would refuse at any time of a scene", "[cli][
     CHECK(verdict(R"("model": [[0, "cube"], [1, "knot"]])") == "s.json scene pass");
     CHECK(verdict(R"("model": [[0, "cube"], [1, "lost.obj"], [2, "cube"]])") == "s.json scene fail missing-map");
     CHECK(verdict(R"("set/color_map": [[0, "none"], [3, "cut.png"]])") == "s.json scene fail unreadable-map");
-    // Half way, the lamp stands on its target.
-    CHECK(verdict(R"("lights/key/position": [[0, [-1, 0, 0]], [2, [1, 0, 0]]])") == "s.json scene fail unreadable");
+    // On frame 15, the lamp stands on its target.
+    CHECK(verdict(R"("lights/key/position": [[0, [-1, 0, 0]], [2, [3, 0, 0]]])") == "s.json scene fail unreadable");
 }
 
 TEST_CASE("A scene's figures are of its own time, but for VRAM, which is the most at any", "[cli][check]") {

@@ -27,6 +27,9 @@ TEST_CASE("Each idle option is noted, and the same option where it acts is not",
         {"lamp.json --light 9,9", "shines from its position", "cube --light 9,9"},
         {"plain.obj --set eye_white=ff0000", "--set eye_white: this has no effect", "mascot --set eye_white=ff0000"},
         {"plain.obj --set normal_map.size=8", "\"normal_map\"", "mascot --set normal_map.size=8"},
+        {"cube --set tint=ff0000", "--set tint: this has no effect: the picture",
+         "cube --set tint=ff0000 --set recolor=1"},
+        {"plain.obj --set default:tint=ff0000", "the same without it", "plain.obj --set default:recolor=0"},
         {"slow.json", "slow.json: line 1, /speed: this has no effect", "slow.json --clip idle"},
         {"cube --yaw 2 --yaw 1 --yaw 2", "--yaw is given more than once; only 2 counts", "cube --yaw 2 --yaw 2"}};
     const ScratchFolder folder;

@@ -186,8 +186,50 @@ TEST_CASE("Another suite may compare with this one's goldens, and keep its refer
     folder.write("a.json", small_suite(R"({"name": "a", "model": "cube"})"));
     folder.write("b.json", small_suite(R"({"name": "x", "model": "cube", "reference": "goldens/a.png"},
                                           {"name": "y", "model": "cube", "reference": "goldens/photo.png"})"));
-    for (const char* name : {"goldens/a.png", "goldens/photo.png"}) folder.write(name, encode_png(Image(16, 16)));
+    folder.write("goldens/a.png", encode_png(Image(16, 16), PngEffort::Smallest));
+    folder.write("goldens/photo.png", encode_png(Image(16, 16)));
     CHECK(run_in(folder, "pica200 test a.json --update --prune && test -e goldens/photo.png").exit == 0);
+
+    folder.write("a.json", small_suite(R"({"name": "photo", "model": "cube"})"));
+    CHECK_THAT(run_in(folder, "pica200 test a.json --update").out, has_text("a file that a case of b.json reads"));
+}
+
+TEST_CASE("The maps of a damaged model are spared, and true goldens are still updated and pruned", "[cli][files]") {
+    const ScratchFolder folder;
+    const Bytes painted = encode_png(Image(8, 8, {1, 2, 3, 255}));
+    for (const char* name : {"skin", "cut-off", "cube"}) folder.write(fmt::format("goldens/{}.png", name), painted);
+    folder.write("goldens/old.png", encode_png(Image(8, 8), PngEffort::Smallest));
+    folder.write("hero.gltf", R"({"images": [{"uri": "goldens/skin.png"}, {"uri": "goldens/cu)");
+    folder.write("s.json", small_suite(R"({"name": "hero", "model": "hero.gltf"}, {"name": "skin", "model": "cube"},
+                                          {"name": "cube", "model": "cube"})"));
+    const ProgramRun run = run_in(folder, "pica200 test s.json --update --prune --exclude hero");
+    CHECK_THAT(run.out, has_text("hero.gltf cannot be read, and seems to use this file too") &&
+                            has_text("updated: cube") && has_text("deleted: goldens/old.png"));
+    CHECK_THAT(run.err, has_text("goldens/cut-off.png: kept, since"));
+    CHECK(read_file(folder / "goldens/skin.png") == painted);
+    CHECK(read_file(folder / "goldens/cut-off.png") == painted);
+}
+
+TEST_CASE("A slip in another suite does not free its goldens", "[cli][files]") {
+    const ScratchFolder folder;
+    folder.write("a.json", small_suite(R"({"name": "title", "model": "cube"}, {"name": "own", "model": "cube"})"));
+    folder.write("b.json", small_suite(R"({"name": "title", "model": "knot"},)"));
+    for (const char* name : {"goldens/title.png", "goldens/own.png"}) folder.write(name, encode_png(Image(16, 16)));
+    CHECK_THAT(run_in(folder, "pica200 test a.json --update").out,
+               has_text("goldens/title.png: b.json cannot be read") && has_text("updated: own"));
+
+    folder.write("ui/s.json", small_suite(R"({"name": "u", "modle": "cube"})", R"("goldens": "../goldens/ui",)"));
+    folder.write("goldens/ui/u.png", "");
+    CHECK_THAT(run_in(folder, "rm b.json && pica200 test a.json --prune").err,
+               has_text("ui/s.json: this suite cannot be read"));
+}
+
+TEST_CASE("A distant suite joins the list even when no golden changes", "[cli][files]") {
+    const ScratchFolder folder;
+    folder.write("a/b/s.json", small_suite(R"({"name": "c", "model": "cube"})", R"("goldens": "../../goldens",)"));
+    const std::string update = "pica200 test a/b/s.json --update >&2";
+    CHECK(run_in(folder, update + " && rm goldens/.suites && " + update + " && cat goldens/.suites").out ==
+          "../a/b/s.json\n");
 }
 
 TEST_CASE("The list of distant suites grows, survives Windows line ends, and covers the folders below it",
@@ -239,7 +281,7 @@ TEST_CASE("A shorter animation mentions the frames that it leaves, and many fram
     CHECK(run_in(folder, command + "120").err.empty());
     CHECK(folder.files().size() == 121);
     CHECK(run_in(folder, command + "7").err ==
-          "note: 113 stale frames left from an earlier run: f/a071.png to f/a991.png\n");
+          "note: 113 stale frames left from an earlier run: f/a071.png, others and f/a991.png\n");
 }
 
 }  // namespace
