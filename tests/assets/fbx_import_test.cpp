@@ -4,6 +4,7 @@
 #include "model_files.h"
 #include "pica200/assets/import/formats/fbx.h"
 #include "pica200/base/byte_stream.h"
+#include "pica200/base/png.h"
 
 namespace pica200::test {
 namespace {
@@ -50,15 +51,17 @@ public:
 
     [[nodiscard]] Model load() const {
         const std::string text = fmt::format(R"(; FBX 7.4.0 project file
-            FBXHeaderExtension: {{ FBXVersion: 7400 }}
+            FBXHeaderExtension: {{ FBXVersion: 7400
+                Creator: "{}" }}
             GlobalSettings: {{ Properties70: {{ P: "TimeMode", "enum", "", "",11 }} }}
             Objects: {{ {} }}
             Connections: {{ {} }})",
-                                             objects_, links_);
+                                             creator, objects_, links_);
         return load_model(folder.write("a.fbx", text).string());
     }
 
     ScratchFolder folder;
+    std::string creator = "a test";
 
 private:
     static std::string element(std::string_view kind) {
@@ -105,6 +108,26 @@ TEST_CASE("Shape keys with different key times each move evenly, whatever shapes
     const Model model = file.load();
     CHECK(model.notes.remarks.at(0).rule == "in-between-shapes");
     CHECK(model.clips.at(0).morphs.at(0).weights.values.at(1) == std::vector{0.5F, 1.0F});
+}
+
+TEST_CASE("Blender's Mapping node comes through FBX", "[assets][fbx]") {
+    FbxDraft file;
+    file.folder.write("a.png", encode_png(Image(8, 8, {9, 9, 9, 255})));
+    // Scale (2, 4), a quarter turn and location (0.25, 0), as Blender 3.4 writes them.
+    file.add("Texture", "a", "", R"(RelativeFilename: "a.png"
+        Properties70: {
+            P: "Translation", "Vector3D", "Vector", "",0.25,0,0
+            P: "Rotation", "Vector3D", "Vector", "",0,0,-1.5707963
+            P: "Scaling", "Vector3D", "Vector", "",0.5,0.25,1
+        })",
+             file.add("Material", "m", "", "", file.triangle("card")), "DiffuseColor");
+    const auto corner = [&] {
+        return glm::vec3(file.load().materials.at(0).map(MapRole::Color).transform * glm::vec3(1), 0);
+    };
+    file.creator = "Blender (stable FBX IO) - 3.4.1 - 4.37.1";
+    CHECK(Near{{corner()}} == Near{{{-3.75, 2, 0}}});
+    file.creator = "Blender (stable FBX IO) - 2.79 (sub 0) - 3.7.17";
+    CHECK(Near{{corner()}} == Near{{{0.5, 0.5, 0}}});
 }
 
 TEST_CASE("The weight of a shape key is found in a binary file too", "[assets][fbx]") {

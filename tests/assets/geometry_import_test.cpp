@@ -167,6 +167,22 @@ TEST_CASE("Text formats may have a byte-order mark, CRLF, tabs and no last newli
           standing_triangle());
 }
 
+TEST_CASE("A binary PLY file may start its data with any byte, and hold a face without corners", "[assets][import]") {
+    const ScratchFolder folder;
+    for (const u32 first_byte : {0x0AU, 0x0DU, 0x20U, 0x09U, 0x00U}) {
+        const std::array<float, 9> corners{std::bit_cast<float>(0x3F800000U | first_byte), 0, 0, 2, 0, 0, 1, 1, 0};
+        const std::array<u8, 5> faces{0, 3, 0, 1, 2};
+        const Path file =
+            folder.write("a.ply", std::string("ply\nformat binary_little_endian 1.0\nelement vertex 3\n"
+                                              "property float x\nproperty float y\nproperty float z\nelement face 2\n"
+                                              "property list uchar uchar vertex_indices\nend_header\n")
+                                      .append(text_of(raw_bytes(corners)))
+                                      .append(text_of(faces)));
+        const Model model = load_model(file.string());
+        CHECK(Near{first_mesh(model).positions} == Near{{{-0.5, 0, 0}, {0.5, 0, 0}, {-0.5, 1, 0}}});
+    }
+}
+
 TEST_CASE("A Collada colour may start with a blank", "[assets][import]") {
     const ScratchFolder folder;
     std::string text = collada_triangle("", "0 0 0 1 0 0 0 1 0");

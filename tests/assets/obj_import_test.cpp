@@ -157,6 +157,22 @@ TEST_CASE("A comment may follow a number or a file, whose name may hold a '#'", 
     CHECK_FALSE(material("map_Kd # none").map(MapRole::Color));
 }
 
+TEST_CASE("An opacity of 0 is clear from Blender, and otherwise a guess that is reported", "[assets][obj]") {
+    const ScratchFolder folder;
+    const Path file =
+        folder.write("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\nusemtl b\nf 3 2 1\n");
+    const auto outcome = [&](const std::string& library) {
+        folder.write("a.mtl", library);
+        const Model model = load_model(file.string());
+        return std::pair(int{model.materials.at(0).color.a},
+                         model.notes.remarks.empty() ? "" : model.notes.remarks[0].rule);
+    };
+    using Outcome = std::pair<int, std::string>;
+    CHECK(outcome("# Blender MTL File: 'a.blend'\nnewmtl a\nd 0\nnewmtl b\nd 1\n") == Outcome{0, ""});
+    CHECK(outcome("newmtl a\nd 0\nnewmtl b\nd 1\n") == Outcome{255, "zero-opacity"});
+    CHECK(outcome("newmtl a\nd 0\nnewmtl b\nd 0\n") == Outcome{255, ""});
+}
+
 TEST_CASE("Within each material d wins over Tr", "[assets][obj]") {
     const ScratchFolder folder;
     folder.write("a.mtl", "newmtl both\nd 0.2\nTr 0.2\nnewmtl clear\nTr 0.2\n");

@@ -35,10 +35,7 @@ std::vector<Triangle> cut_hard_face(const aiMesh& mesh, const aiFace& face, std:
     return triangles;
 }
 
-}  // namespace
-
-void cut_concave_faces(aiMesh& mesh) {
-    if (!mesh.HasPositions() || !mesh.HasFaces()) return;
+void cut_hard_faces(aiMesh& mesh) {
     std::vector<std::pair<unsigned, std::vector<Triangle>>> cuts;
     std::vector<glm::vec3> corners;
     std::size_t count = mesh.mNumFaces;
@@ -66,7 +63,16 @@ void cut_concave_faces(aiMesh& mesh) {
             (face++)->mNumIndices = 3;
         }
     }
-    if (std::none_of(mesh.mFaces, face, [](const aiFace& left) { return left.mNumIndices > 3; }))
+}
+
+}  // namespace
+
+void cut_concave_faces(aiMesh& mesh) {
+    if (!mesh.HasPositions() || !mesh.HasFaces()) return;
+    cut_hard_faces(mesh);
+    // Assimp aborts on a mesh that claims polygons and has none, and counts a face without corners as one.
+    if (std::ranges::none_of(items_of(mesh.mFaces, mesh.mNumFaces),
+                             [](const aiFace& face) { return face.mNumIndices > 3; }))
         mesh.mPrimitiveTypes = (mesh.mPrimitiveTypes & ~unsigned{aiPrimitiveType_POLYGON}) | aiPrimitiveType_TRIANGLE;
 }
 

@@ -1,3 +1,4 @@
+#include <assimp/commonMetaData.h>
 #include <assimp/scene.h>
 
 #include <algorithm>
@@ -33,8 +34,29 @@ glm::mat3x2 transform_of(const aiUVTransform& transform) {
     return {scale.x * cos, scale.x * sin, -scale.y * sin, scale.y * cos, move.x + pivot.x, move.y + pivot.y};
 }
 
+/// Since 2.80, Blender writes its Mapping node into FBX with the scale inverted and the angle negated. The node turns
+/// about the origin.
+glm::mat3x2 blender_transform_of(const aiUVTransform& transform) {
+    const double cos = exact::cos(-transform.mRotation);
+    const double sin = exact::sin(-transform.mRotation);
+    const auto inverse = [](double scale) { return scale == 0 ? 1 : 1 / scale; };
+    const glm::dvec2 scale(inverse(transform.mScaling.x), inverse(transform.mScaling.y));
+    return {scale.x * cos,           scale.x * sin, -scale.y * sin, scale.y * cos, transform.mTranslation.x,
+            transform.mTranslation.y};
+}
+
+/// Such as "Blender (stable FBX IO) - 3.4.1 - 4.37.1".
+bool is_fbx_of_new_blender(const aiScene& scene) {
+    constexpr std::string_view kWriter = "Blender (stable FBX IO) - ";
+    aiString text;
+    if (scene.mMetaData == nullptr || !scene.mMetaData->Get(AI_METADATA_SOURCE_GENERATOR, text)) return false;
+    const std::string_view writer = text.C_Str();
+    return writer.starts_with(kWriter) && !writer.substr(kWriter.size()).starts_with("2.7");
+}
+
 /// The map of the first of these types that the material has.
-MapSpec map_spec_of(const aiMaterial& from, const Path& path, std::initializer_list<aiTextureType> types) {
+MapSpec map_spec_of(const aiScene& scene, const aiMaterial& from, const Path& path,
+                    std::initializer_list<aiTextureType> types) {
     for (const aiTextureType type : types) {
         const aiString file = property_or(from, AI_MATKEY_TEXTURE(type, 0), aiString());
         if (file.length == 0) continue;
@@ -43,7 +65,7 @@ MapSpec map_spec_of(const aiMaterial& from, const Path& path, std::initializer_l
                 .wrap_u = wrap_of(property_or(from, AI_MATKEY_MAPPINGMODE_U(type, 0), 0)),
                 .wrap_v = wrap_of(property_or(from, AI_MATKEY_MAPPINGMODE_V(type, 0), 0))};
         if (aiUVTransform transform; from.Get(AI_MATKEY_UVTRANSFORM(type, 0), transform) == AI_SUCCESS)
-            map.transform = transform_of(transform);
+            map.transform = is_fbx_of_new_blender(scene) ? blender_transform_of(transform) : transform_of(transform);
         return {file.C_Str(), path, map};
     }
     return {};
@@ -64,11 +86,11 @@ MaterialSpec material_spec_of(const aiScene& scene, std::size_t number, const Pa
             .is_linear = is_linear,
             .is_placeholder = has_made_up_name || (name.empty() && number + 1 == scene.mNumMaterials),
             .two_sided = property_or(from, AI_MATKEY_TWOSIDED, 0) != 0,
-            .color_map = map_spec_of(from, path, {aiTextureType_DIFFUSE, aiTextureType_BASE_COLOR}),
-            .emissive_map = map_spec_of(from, path, {aiTextureType_EMISSIVE}),
-            .normal_map = map_spec_of(from, path, {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA}),
-            .height_map = map_spec_of(from, path, {aiTextureType_HEIGHT}),
-            .opacity_map = map_spec_of(from, path, {aiTextureType_OPACITY})};
+            .color_map = map_spec_of(scene, from, path, {aiTextureType_DIFFUSE, aiTextureType_BASE_COLOR}),
+            .emissive_map = map_spec_of(scene, from, path, {aiTextureType_EMISSIVE}),
+            .normal_map = map_spec_of(scene, from, path, {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA}),
+            .height_map = map_spec_of(scene, from, path, {aiTextureType_HEIGHT}),
+            .opacity_map = map_spec_of(scene, from, path, {aiTextureType_OPACITY})};
 }
 
 }  // namespace pica200

@@ -12,6 +12,11 @@ namespace {
 
 constexpr Rgba8 kPlainWhite{255, 255, 255, 255};
 
+/// Exporters disagree on which end is clear, so 0 more often means solid than invisible.
+bool has_doubtful_opacity(const MaterialSpec& spec) {
+    return !spec.zero_is_clear && color_byte(spec.opacity, false) == 0;
+}
+
 class MaterialMaker {
 public:
     MaterialMaker(const MaterialSpec& spec, TextureLibrary& textures, ImportNotes& notes)
@@ -71,9 +76,7 @@ private:
     }
 
     void settle_opacity() {
-        // Exporters disagree on which end is clear, and nobody delivers an invisible material.
-        const u8 opacity = color_byte(spec_.opacity, false);
-        material_.color.a = opacity == 0 ? 255 : opacity;
+        material_.color.a = has_doubtful_opacity(spec_) ? 255 : color_byte(spec_.opacity, false);
         const Map mask = find_map(spec_.opacity_map);
         if (mask || material_.color.a < 255) material_.alpha_mode = AlphaMode::Blend;
         if (!mask) return;
@@ -127,10 +130,27 @@ std::vector<Wearers> wearers_of_materials(const Source& source, const NodeIndex&
     return wearers;
 }
 
+/// Where every material says 0, that is plainly the exporter's way to say solid.
+void remark_on_doubtful_opacities(const Source& source, const std::vector<Wearers>& wearers, ImportNotes& notes) {
+    std::vector<ImportRemark> remarks;
+    bool has_others = false;
+    for (std::size_t i = 0; i < wearers.size(); ++i) {
+        const MaterialSpec& spec = source.materials[i];
+        if (spec.is_placeholder || (wearers[i].plain.empty() && wearers[i].painted.empty())) continue;
+        has_others = has_others || !has_doubtful_opacity(spec);
+        if (!has_doubtful_opacity(spec) || !spec.opacity_map.file.empty()) continue;
+        remarks.push_back({"zero-opacity",
+                           "\"" + as_utf8(spec.name) + "\" has an opacity of 0, which is taken to mean solid",
+                           "if it is meant to be invisible, use --set MATERIAL:opacity=0, or export as glTF"});
+    }
+    if (has_others) notes.remarks.insert(notes.remarks.end(), remarks.begin(), remarks.end());
+}
+
 }  // namespace
 
 std::vector<MaterialUse> import_materials(const Source& source, const NodeIndex& nodes, Model& model) {
     const std::vector<Wearers> wearers = wearers_of_materials(source, nodes);
+    remark_on_doubtful_opacities(source, wearers, model.notes);
     TextureLibrary textures(source, model);
     std::vector<MaterialUse> uses(source.scene->mNumMeshes);
     const auto add = [&](Material material) {

@@ -18,6 +18,7 @@ struct MaterialSpec {
     glm::vec3 diffuse{1.0F};
     glm::vec3 emissive{0.0F};
     float opacity = 1;
+    bool zero_is_clear = false;   ///< its writer is known to mean that by an opacity of 0
     bool is_linear = false;       ///< the colours are light, and not as displayed
     bool tints_map = false;       ///< otherwise a colour map or vertex colours replace `diffuse`
     bool is_placeholder = false;  ///< stands in where the file gives no material

@@ -102,7 +102,8 @@ private:
         if (!fresh) return;
         materials_.push_back(blank_mtl_material(name));
         materials_.back().is_linear = linear_;
-        materials_.back().tints_map = !linear_;  // in Blender a map takes the colour's place
+        materials_.back().zero_is_clear = linear_;  // only Blender writes linear colours
+        materials_.back().tints_map = !linear_;     // in Blender a map takes the colour's place
     }
 
     void read_statement(const std::string& keyword, std::string_view line, MaterialSpec& material) {

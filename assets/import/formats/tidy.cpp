@@ -21,6 +21,17 @@ void tidy_collada_colors(Bytes& content) {
     }
 }
 
+/// Assimp skips a line feed after the header's, though in a binary file it is the first byte of a number. It does not
+/// after CR LF.
+void tidy_ply_header(Bytes& content) {
+    constexpr std::string_view kEnd = "\nend_header";
+    const std::string_view text = text_of(content);
+    const std::size_t end = text.find(kEnd);
+    if (end != std::string_view::npos && text.substr(end + kEnd.size(), 2) == "\n\n" &&
+        text.substr(0, end).find("format binary") != std::string_view::npos)
+        content.insert(content.begin() + static_cast<std::ptrdiff_t>(end + kEnd.size()), '\r');
+}
+
 void tidy_model_text(std::string_view extension, Bytes& content) {
     constexpr std::array<std::string_view, 10> kTextFormats{".obj", ".mtl", ".gltf", ".ply", ".fbx",
                                                             ".dae", ".ase", ".ac",   ".irr", ".irrmesh"};
@@ -31,6 +42,7 @@ void tidy_model_text(std::string_view extension, Bytes& content) {
         std::ranges::replace(content, '\r', '\n');
     if (!text_of(content).ends_with('\n')) content.push_back('\n');
     if (extension == ".dae") tidy_collada_colors(content);
+    if (extension == ".ply") tidy_ply_header(content);
 }
 
 }  // namespace
