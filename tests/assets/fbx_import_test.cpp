@@ -6,6 +6,13 @@
 #include "pica200/base/byte_stream.h"
 #include "pica200/base/png.h"
 
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#include <sanitizer/lsan_interface.h>
+#define PICA200_FINDS_LEAKS
+#endif
+#endif
+
 namespace pica200::test {
 namespace {
 
@@ -89,6 +96,9 @@ TEST_CASE("A shape key has its saved weight, and turns the normals", "[assets][f
 }
 
 TEST_CASE("Shape keys with different key times each move evenly, whatever shapes lie in between", "[assets][fbx]") {
+#ifdef PICA200_FINDS_LEAKS
+    const __lsan::ScopedDisabler assimp_leaks;  // Assimp 5.2 never frees its working copy of animated shape keys
+#endif
     FbxDraft file;
     const int keys = file.add("Deformer", "", "BlendShape", "", file.triangle("card") + 1);
     // A second is 46186158000 ticks.

@@ -97,7 +97,7 @@ TEST_CASE("An imported face keeps its outline", "[assets][polygon][import]") {
 TEST_CASE("The tip of a notch may touch a corner", "[assets][polygon]") {
     Outline notched{{0, 0, 0}, {4, 0, 0}, {4, 3, 0}, {0, 0, 0}, {3, 4, 0}, {0, 4, 0}};
     for (std::size_t start = 0; start < notched.size(); ++start) {
-        std::ranges::rotate(notched, notched.begin() + 1);
+        std::rotate(notched.begin(), notched.begin() + 1, notched.end());
         CHECK(covered_area(notched, triangulate(notched), {0, 0, 1}) == 12);
     }
 }
