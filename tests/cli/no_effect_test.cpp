@@ -55,7 +55,7 @@ TEST_CASE("What acts at another moment, on another model or through a formula is
                                   "passes": {"surface": {"stages": [{"rgb": "light_color"}]}}})");
     folder.write("red.json", R"({"version": 1, "preset": "glow.json", "lights": {"key": {"color": "#ff0000"}}})");
     for (const std::string scene : {"later.json", "pair.json", "red.json"})
-        CHECK(run_in(folder, "pica200 render --size 16x16 -o a.png " + scene).err == "");
+        CHECK(run_in(folder, "pica200 render --size 16x16 -o a.png " + scene).err.empty());
 }
 
 TEST_CASE("render passes on what the import guessed", "[cli][notes]") {
