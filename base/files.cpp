@@ -58,6 +58,10 @@ Path real_path(const Path& path) {
     return result;
 }
 
+Path folder_of(const Path& file) { return real_path(std::filesystem::absolute(file).parent_path()); }
+
+Path in_real_folder(const Path& file) { return folder_of(file) / file.filename(); }
+
 bool is_inside(const Path& path, const Path& folder) { return path.native().starts_with((folder / "").native()); }
 
 bool is_standard_output(const Path& path) {

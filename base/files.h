@@ -26,6 +26,12 @@ std::string lower_extension(const Path& path);
 /// Absolute and free of links, whether or not the file exists.
 Path real_path(const Path& path);
 
+/// The real folder of a file, even if the file itself is a link to somewhere else.
+Path folder_of(const Path& file);
+
+/// Like `real_path`, but a link stays a link, because the paths inside a file start from the folder it is opened in.
+Path in_real_folder(const Path& file);
+
 /// Whether `path` lies below `folder`. Both are real paths.
 bool is_inside(const Path& path, const Path& folder);
 

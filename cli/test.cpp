@@ -121,8 +121,11 @@ private:
         SuiteResult result{.suite = file_, .selection = selection_};
         GoldenChanges::Pruning pruning;
         show_activity("Looking for orphans", [&] {
-            if (prune_) pruning = changes.prune();
-            if (!prune_) result.orphans = changes.orphans();
+            if (prune_) {
+                pruning = changes.prune();
+            } else {
+                result.orphans = changes.orphans();
+            }
         });
         if (update_) introduce_to_neighbours(suite, outputs);
         result.cases = run_cases(cases, runner, update_ ? &changes : nullptr, crashes);

@@ -36,7 +36,7 @@ bool draw_the_same(const TestCase& a, const TestCase& b) {
 
 /// A copy of a suite, or a part of it for quick runs, loses nothing when a shared case is updated.
 void protect_goldens_of(const Suite& other, const Suite& suite, const CasesByGolden& own, OutputFiles& outputs) {
-    const bool side_by_side = in_real_folder(other.file).parent_path() == in_real_folder(suite.file).parent_path();
+    const bool side_by_side = folder_of(other.file) == folder_of(suite.file);
     for (const auto& [file, test] : cases_by_golden(other)) {
         const auto shared = own.find(file);
         if (shared != own.end() && side_by_side && draw_the_same(*shared->second, *test)) continue;
@@ -82,12 +82,12 @@ void GoldenChanges::protect_named_files() {
         }
     };
     protect_inputs(suite_);
-    const Neighbours neighbours = neighbours_of(suite_);
+    Neighbours neighbours = neighbours_of(suite_);
     for (const Suite& other : neighbours.suites) {
         protect_goldens_of(other, suite_, own, outputs_);
         protect_inputs(other);
     }
-    unreadable_suites_ = neighbours.unreadable;
+    unreadable_suites_ = std::move(neighbours.unreadable);
 }
 
 void GoldenChanges::protect_files_of_models() {
@@ -97,7 +97,7 @@ void GoldenChanges::protect_files_of_models() {
         const auto files = fatal_models_.contains(model) ? std::nullopt : files_of_model(model);
         for (const Path& file : files.value_or(std::vector<Path>())) protect_input(file, reader, outputs_);
         const std::scoped_lock damaged_lock(damaged_mutex);
-        if (!files) damaged_inputs_.push_back(model);
+        if (!files) damaged_inputs_.emplace_back(model);
     };
     if (unloaded_models_.empty()) return;
     run_independently([&] {
@@ -105,7 +105,7 @@ void GoldenChanges::protect_files_of_models() {
             run_independently([&] { look_into(entry.first, entry.second); });
         });
     });
-    std::ranges::sort(damaged_inputs_);
+    std::ranges::sort(damaged_inputs_, {}, &DamagedFile::path);
     unloaded_models_.clear();
 }
 
@@ -118,19 +118,19 @@ std::vector<Path> GoldenChanges::models() {
 
 std::optional<Path> GoldenChanges::damaged_file_naming(const Path& picture) const {
     const auto found = std::ranges::find_if(
-        damaged_inputs_, [&](const Path& file) { return mentions(file, picture.filename().string()); });
-    return found == damaged_inputs_.end() ? std::nullopt : std::optional(*found);
+        damaged_inputs_, [&](const DamagedFile& file) { return file.mentions(picture.filename().string()); });
+    return found == damaged_inputs_.end() ? std::nullopt : std::optional(found->path());
 }
 
 /// A file that cannot be read stops only the updates that its text gives reason to doubt.
 void GoldenChanges::require_undisputed(const Path& golden) const {
     std::optional<Path> rival = damaged_file_naming(golden);
     const std::string name = golden.lexically_relative(suite_.golden_folder).generic_string();
-    for (const Path& suite : *unreadable_suites_) {
+    for (const DamagedFile& suite : *unreadable_suites_) {
         // Either a case's whole name, or the name of a matrix.
         for (const std::string& start :
              {Path(name).replace_extension().string(), name.substr(0, name.find_first_of("/."))})
-            if (mentions(suite, '"' + start + '"') || mentions(suite, name)) rival = suite;
+            if (suite.mentions('"' + start + '"') || suite.mentions(name)) rival = suite.path();
     }
     if (!rival) return;
     throw Error({.file = golden.string(),
@@ -169,13 +169,13 @@ GoldenChanges::Pruning GoldenChanges::prune() {
     Pruning pruning;
     for (const Path& orphan : orphans()) {
         if (!unreadable_suites_->empty()) {
-            throw Error({.file = unreadable_suites_->front().string(),
+            throw Error({.file = unreadable_suites_->front().path().string(),
                          .cause = fmt::format("this suite cannot be read, and {} may be its golden", orphan.string()),
                          .remedy = "mend it or move it away, and prune again"});
         }
         // A truncated file may have lost the names of its maps.
         std::optional<Path> user = damaged_file_naming(orphan);
-        if (!user && !damaged_inputs_.empty() && !is_written_as_golden(orphan)) user = damaged_inputs_.front();
+        if (!user && !damaged_inputs_.empty() && !is_written_as_golden(orphan)) user = damaged_inputs_.front().path();
         if (user) {
             pruning.spared.push_back(
                 {.file = orphan.string(),

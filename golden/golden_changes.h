@@ -43,9 +43,9 @@ private:
     OutputFiles& outputs_;
     std::set<Path> fatal_models_;
     std::mutex mutex_;
-    std::optional<std::vector<Path>> unreadable_suites_;  ///< known once the named files are protected
-    std::map<Path, Path> unloaded_models_;                ///< each with a suite that draws it
-    std::vector<Path> damaged_inputs_;  ///< models, scenes and presets whose own inputs nobody can list
+    std::optional<std::vector<DamagedFile>> unreadable_suites_;  ///< known once the named files are protected
+    std::map<Path, Path> unloaded_models_;                       ///< each with a suite that draws it
+    std::vector<DamagedFile> damaged_inputs_;  ///< models, scenes and presets whose own inputs nobody can list
 };
 
 }  // namespace pica200

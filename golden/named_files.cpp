@@ -9,7 +9,7 @@ namespace {
 
 class NamedFiles {
 public:
-    std::set<Path> found_from(const Json& document, std::vector<Path>* damaged) {
+    std::set<Path> found_from(const Json& document, std::vector<DamagedFile>* damaged) {
         visit(document);
         while (!unread_.empty()) {
             const Path file = std::move(unread_.back());
@@ -17,7 +17,7 @@ public:
             try {
                 visit(Json::load(file));
             } catch (const Error&) {
-                if (damaged != nullptr) damaged->push_back(file);
+                if (damaged != nullptr) damaged->emplace_back(file);
             }
         }
         return std::move(found_);
@@ -45,11 +45,19 @@ private:
 
 }  // namespace
 
-Path in_real_folder(const Path& file) {
-    return real_path(std::filesystem::absolute(file).parent_path()) / file.filename();
+DamagedFile::DamagedFile(Path path) : path_(std::move(path)) {
+    try {
+        lower_text_ = lower_case(read_text_file(path_, kMaxModelFileBytes));
+    } catch (const Error&) {
+        lower_text_ = std::nullopt;
+    }
 }
 
-std::set<Path> files_named_in(const Json& document, std::vector<Path>* damaged) {
+bool DamagedFile::mentions(std::string_view text) const {
+    return lower_text_ && lower_text_->find(lower_case(text)) != std::string::npos;
+}
+
+std::set<Path> files_named_in(const Json& document, std::vector<DamagedFile>* damaged) {
     return NamedFiles().found_from(document, damaged);
 }
 
@@ -59,14 +67,6 @@ std::optional<std::vector<Path>> files_of_model(const Path& model) {
         return std::vector<Path>(files.begin(), files.end());
     } catch (const std::exception&) {
         return std::nullopt;
-    }
-}
-
-bool mentions(const Path& file, std::string_view text) {
-    try {
-        return lower_case(read_text_file(file, kMaxModelFileBytes)).find(lower_case(text)) != std::string::npos;
-    } catch (const Error&) {
-        return false;
     }
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "pica200/base/error.h"
-#include "pica200/golden/named_files.h"
 #include "pica200/scene/scene.h"
 
 namespace pica200 {
@@ -66,7 +65,7 @@ struct Candidates {
 };
 
 Candidates candidates_around(const Suite& suite) {
-    const Path home = in_real_folder(suite.file).parent_path();
+    const Path home = folder_of(suite.file);
     const Path goldens = real_golden_folder(suite);
     Candidates found;
     add_json_files(entries_of(goldens.parent_path()), found.near);
@@ -110,8 +109,9 @@ Neighbours neighbours_of(const Suite& suite) {
             try {
                 neighbours.suites.push_back(read_suite(name));
             } catch (const Error&) {
-                if (group == &candidates.near || mentions(name, '/' + real_golden_folder(suite).filename().string()))
-                    neighbours.unreadable.push_back(name);
+                DamagedFile damaged(name);
+                if (group == &candidates.near || damaged.mentions('/' + real_golden_folder(suite).filename().string()))
+                    neighbours.unreadable.push_back(std::move(damaged));
             }
         }
     }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "pica200/base/output/output_files.h"
+#include "pica200/golden/named_files.h"
 #include "pica200/golden/suite.h"
 
 namespace pica200 {
 
 struct Neighbours {
     std::vector<Suite> suites;
-    std::vector<Path> unreadable;  ///< they seem to be suites, and nobody can tell which goldens are theirs
+    std::vector<DamagedFile> unreadable;  ///< they seem to be suites, and nobody can tell which goldens are theirs
 };
 
 /// Looks beside the suite; inside, above and next to its goldens folder; and in that folder's list of distant suites.

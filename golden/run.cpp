@@ -126,7 +126,7 @@ private:
         if (test.trace.empty()) {
             const Scene scene = Scene::open(test.scene.string(), test.options, cache_);
             input.trace = compile(scene);
-            input.notes = notes_on(scene, scene.time() != 0);
+            input.notes = notes_on(scene);
         } else {
             input.trace = *cache_->get<Trace>(CacheKey("trace").add_text(test.trace.string()), [&](CacheNotes& notes) {
                 const SharedBytes file(read_file(test.trace));

@@ -8,7 +8,7 @@ std::vector<DrawnMap> drawn_maps(const Look& look) {
         for (u32 unit = 0; unit < kImageUnits; ++unit) {
             const std::optional<TextureRule>& rule = copy.textures.units[unit];
             if (!rule) continue;
-            const bool bumps = copy.lighting && copy.lighting->bump && copy.lighting->bump->unit == unit;
+            const bool bumps = copy.bumps_with(unit);
             for (const std::optional<u32>& parameter : {rule->map, rule->length}) {
                 if (parameter && look.values[*parameter].map->present())
                     maps.push_back({look.values[*parameter].map, rule->coordinates, bumps && parameter == rule->map});

@@ -98,7 +98,8 @@ void note_if_given(const Json& object, std::initializer_list<std::string_view> k
         if (const Json* value = object.find(key)) notes.push_back(no_effect(*value, cause));
 }
 
-std::vector<SceneNote> notes_on(const Scene& scene, bool time_matters) {
+std::vector<SceneNote> notes_on(const Scene& scene, bool is_animated) {
+    const bool time_matters = is_animated || scene.time() != 0;
     std::vector<SceneNote> notes;
     const std::shared_ptr<const Shot> shot = scene.at(scene.time());
     note_imports(*shot, notes);

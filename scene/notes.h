@@ -25,8 +25,8 @@ SceneNote no_effect(const Json& value, const std::string& cause, std::string rem
 void note_if_given(const Json& object, std::initializer_list<std::string_view> keys, const std::string& cause,
                    std::vector<SceneNote>& notes);
 
-/// `time_matters` says that a moment other than the start is drawn.
-std::vector<SceneNote> notes_on(const Scene& scene, bool time_matters);
+/// `is_animated` says that other moments are drawn than the scene's own.
+std::vector<SceneNote> notes_on(const Scene& scene, bool is_animated = false);
 
 /// Whether the two give some parameter different numbers, and yet give the chip the same to draw: as when `tint`
 /// differs while `recolor` is 0, or on a hidden material. It compiles both.

@@ -83,10 +83,8 @@ Json Folders::list(const Path& home) const {
     return Json::object({{"images", list_of(images)}, {"presets", list_of(presets)}});
 }
 
-Path folder_of(const Path& file) { return real_path(fs::absolute(file).parent_path()); }
-
 std::string path_from(const Path& folder, const Path& file) {
-    return (folder_of(file) / file.filename()).lexically_relative(folder).string();
+    return in_real_folder(file).lexically_relative(folder).string();
 }
 
 Json relocated(const Json& value, const Path& folder) {

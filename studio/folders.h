@@ -28,9 +28,6 @@ private:
     std::set<Path> admitted_;
 };
 
-/// The real folder of a file, which may itself be a link.
-Path folder_of(const Path& file);
-
 /// How a document in `folder` names the file.
 std::string path_from(const Path& folder, const Path& file);
 

@@ -52,6 +52,14 @@ void add_parts(const std::vector<MeshInstance>& instances, Model& model);
 /// Names the clips, and drops what moves nothing. Here a MorphTrack's `part` is the number of the part's node.
 void add_clips(std::vector<Clip> clips, Model& model);
 
+/// Stands upright a model whose Z axis points up.
+inline const glm::dmat3 kZUpToYUp{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
+
+/// Scales texture coordinates, turns them counter-clockwise about the origin, and then moves them.
+inline glm::mat3x2 uv_transform(glm::dvec2 scale, double cos, double sin, glm::dvec2 move) {
+    return {scale.x * cos, scale.x * sin, -scale.y * sin, scale.y * cos, move.x, move.y};
+}
+
 /// For a mesh whose file gives it no material.
 inline constexpr Rgba8 kClayColor{214, 206, 196, 255};
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "pica200/base/workers.h"
+
 namespace pica200 {
 
 void for_each_row(int rows, int texels_per_row, const std::function<void(int)>& work) {
@@ -12,9 +14,7 @@ void for_each_row(int rows, int texels_per_row, const std::function<void(int)>& 
     const auto each = [&](const tbb::blocked_range<int>& range) {
         for (int row = range.begin(); row < range.end(); ++row) work(row);
     };
-    // A failure elsewhere must not cancel the loop, which would return an unfinished image as if it were whole.
-    tbb::task_group_context uncancelled(tbb::task_group_context::isolated);
-    tbb::parallel_for(tbb::blocked_range<int>(0, rows, grain), each, uncancelled);
+    run_independently([&] { tbb::parallel_for(tbb::blocked_range<int>(0, rows, grain), each); });
 }
 
 }  // namespace pica200

@@ -136,7 +136,7 @@ void OutputFiles::spool(Output& output, ByteView content) {
 }
 
 void OutputFiles::remove(const Path& file) {
-    const Path name = real_path(fs::absolute(file).parent_path()) / file.filename();
+    const Path name = in_real_folder(file);
     const std::scoped_lock lock(mutex_);
     claim(file, name);
     removals_.push_back(file);

@@ -46,8 +46,7 @@ void declare_source(Options& options, std::string& source) {
 }
 
 void print_notes_on(const Scene& scene, bool is_animated) {
-    for (const SceneNote& note : notes_on(scene, is_animated || scene.time() != 0))
-        print_note("note: " + to_string(note));
+    for (const SceneNote& note : notes_on(scene, is_animated)) print_note("note: " + to_string(note));
 }
 
 Json& SceneOptions::at(std::string_view path) {

@@ -3,7 +3,7 @@
 
 #include "pica200/pica/diagnostics/draw_checks.h"
 #include "pica200/pica/registers/fragment_fields.h"
-#include "pica200/raster/channels_used.h"
+#include "pica200/raster/plan.h"
 
 namespace pica200 {
 namespace {

@@ -171,7 +171,7 @@ private:
             add_error(error.problem(), seconds == scene.time() ? "" : fmt::format("at {:g} seconds: ", seconds));
         }
         check_memory();
-        for (const SceneNote& note : notes_on(scene, scene.time() != 0))
+        for (const SceneNote& note : notes_on(scene))
             if (note.rule == kNoEffectRule) add(finding_of(note.problem, Grade::Warn, note.rule));
     }
 

@@ -187,7 +187,7 @@ TextureRecipe recipe_for(const Subject& subject, const PassCopy& copy, u32 unit,
                          .length = rule.length ? values[*rule.length].map->map.image : nullptr,
                          .times = to_color(rule.times(subject.numbers)),
                          .shade = rule.shade,
-                         .is_normal_map = copy.lighting && copy.lighting->bump && copy.lighting->bump->unit == unit,
+                         .is_normal_map = copy.bumps_with(unit),
                          .is_cube = rule.coordinates == Coordinates::Reflection,
                          .is_alpha_tested = copy.merger.hardware.alpha_test.enabled};
     // A plain colour is not a map, and is kept exact.

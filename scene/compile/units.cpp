@@ -155,7 +155,7 @@ void send_textures(const PictureContext& picture, const Job& job, bool mirrored)
     for (u32 unit = 0; unit < kImageUnits; ++unit) {
         if (!rules.units[unit]) continue;
         const TextureRule& rule = *rules.units[unit];
-        const bool flipped = mirrored && job.copy->lighting->bump->unit == unit;
+        const bool flipped = mirrored && job.copy->bumps_with(unit);
         state.units[unit] =
             rule.map ? map_unit(picture, rule, map_of(job, rule), flipped ? *job.mirrored_normals : *job.textures[unit])
                      : buffer_unit(picture, rule);

@@ -31,7 +31,7 @@ glm::mat3x2 transform_of(const aiUVTransform& transform) {
     const glm::dvec2 scale(transform.mScaling.x, transform.mScaling.y);
     const glm::dvec2 move(transform.mTranslation.x, transform.mTranslation.y);
     const glm::dvec2 pivot(0.5 * (1 - cos + sin), 0.5 * (1 - sin - cos));
-    return {scale.x * cos, scale.x * sin, -scale.y * sin, scale.y * cos, move.x + pivot.x, move.y + pivot.y};
+    return uv_transform(scale, cos, sin, move + pivot);
 }
 
 /// Since 2.80, Blender writes its Mapping node into FBX with the scale inverted and the angle negated. The node turns
@@ -41,16 +41,13 @@ glm::mat3x2 blender_transform_of(const aiUVTransform& transform) {
     const double sin = exact::sin(-transform.mRotation);
     const auto inverse = [](double scale) { return scale == 0 ? 1 : 1 / scale; };
     const glm::dvec2 scale(inverse(transform.mScaling.x), inverse(transform.mScaling.y));
-    return {scale.x * cos,           scale.x * sin, -scale.y * sin, scale.y * cos, transform.mTranslation.x,
-            transform.mTranslation.y};
+    return uv_transform(scale, cos, sin, {transform.mTranslation.x, transform.mTranslation.y});
 }
 
 /// Such as "Blender (stable FBX IO) - 3.4.1 - 4.37.1".
 bool is_fbx_of_new_blender(const aiScene& scene) {
     constexpr std::string_view kWriter = "Blender (stable FBX IO) - ";
-    aiString text;
-    if (scene.mMetaData == nullptr || !scene.mMetaData->Get(AI_METADATA_SOURCE_GENERATOR, text)) return false;
-    const std::string_view writer = text.C_Str();
+    const std::string writer = metadata_text(scene, AI_METADATA_SOURCE_GENERATOR);
     return writer.starts_with(kWriter) && !writer.substr(kWriter.size()).starts_with("2.7");
 }
 

@@ -9,8 +9,6 @@
 namespace pica200 {
 namespace {
 
-const glm::dmat3 kZUpToYUp{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
-
 template <class T>
 T metadata_or(const aiScene& scene, const char* key, T fallback) {
     T value{};

@@ -85,11 +85,6 @@ void configure_importer(Assimp::Importer& importer, const LoadOptions& options) 
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, options.up != UpAxis::Auto);
 }
 
-std::string metadata_text(const aiScene& scene, const char* key) {
-    aiString text;
-    return scene.mMetaData != nullptr && scene.mMetaData->Get(key, text) ? as_utf8(text.C_Str()) : "";
-}
-
 const aiScene& parse_scene(Assimp::Importer& importer, const ModelFolder& folder, const Path& path) {
     const aiScene* scene = importer.ReadFile(path.string(), 0);
     if (folder.failure) std::rethrow_exception(folder.failure);
@@ -157,6 +152,11 @@ void read_material_specs(const std::optional<ObjMaterials>& obj, bool is_linear,
 }
 
 }  // namespace
+
+std::string metadata_text(const aiScene& scene, const char* key) {
+    aiString text;
+    return scene.mMetaData != nullptr && scene.mMetaData->Get(key, text) ? as_utf8(text.C_Str()) : "";
+}
 
 Source read_source(const Path& path, const LoadOptions& options, Model& model) {
     const auto importer = std::make_shared<Assimp::Importer>();

@@ -30,6 +30,9 @@ struct Source {
 /// missing, damaged or too large.
 Source read_source(const Path& path, const LoadOptions& options, Model& model);
 
+/// Empty if the file does not give it.
+std::string metadata_text(const aiScene& scene, const char* key);
+
 /// Assimp's nodes in the order of the model's, whose first is an added root that stands the model upright.
 struct NodeIndex {
     std::vector<const aiNode*> sources;

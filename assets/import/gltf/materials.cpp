@@ -30,12 +30,7 @@ glm::mat3x2 gltf_uv_transform(const GltfValue& transform) {
     if (std::abs(angle) > kMostRadians) transform["rotation"].fail("is too large");
     const double cos = exact::cos(angle);
     const double sin = exact::sin(angle);
-    return {scale.x * cos,
-            scale.x * sin,
-            -scale.y * sin,
-            scale.y * cos,
-            offset.x + scale.y * sin,
-            1 - offset.y - scale.y * cos};
+    return uv_transform(scale, cos, sin, {offset.x + scale.y * sin, 1 - offset.y - scale.y * cos});
 }
 
 SharedImage with_scaled_slopes(const SharedImage& normals, float scale) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "pica200/assets/import/raw_model.h"
 #include "pica200/assets/import/refusals.h"
 
 namespace pica200 {
@@ -22,7 +23,7 @@ glm::dmat4 local_transform(const GltfValue& node) {
 }
 
 glm::dmat4 root_transform(const GltfValue& root, UpAxis up) {
-    glm::dmat3 axes = up == UpAxis::Z ? glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0) : glm::dmat3(1);
+    glm::dmat3 axes = up == UpAxis::Z ? kZUpToYUp : glm::dmat3(1);
     // An avatar of VRM 0.x faces -Z. One of 1.0 faces +Z, as glTF does.
     if (root.extension("VRM") && !root.extension("VRMC_vrm")) axes = glm::dmat3(-1, 0, 0, 0, 1, 0, 0, 0, -1) * axes;
     return {axes};

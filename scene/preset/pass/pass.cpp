@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "pica200/scene/preset/pass/program.h"
 
@@ -79,9 +78,9 @@ struct CopyReader {
     std::span<const Parameter> parameters;
     u32 bones;
     const Loader& loader;
-    std::vector<u32> used_slots{};
 
-    std::vector<PassCopy> read(const Json& patches) {
+    /// Adds the slots that the copies read to `used_slots`.
+    std::vector<PassCopy> read(const Json& patches, std::vector<u32>& used_slots) const {
         std::vector<PassCopy> copies;
         for (const Json& patch : patches.items(1, kMaxCopies)) {
             patch.allow_keys(std::span(kPassKeys).first(kFirstPassKey));
@@ -128,13 +127,12 @@ Pass read_pass(const std::string& name, const Json& json, std::span<const Parame
     pass.target = read_target(json, pass.phase);
     PassReader spacing_reader{parameters, symbols_of(parameters), loader};
     pass.spacing = spacing_reader.constant(json, "spacing", Shape::Number, kDefaultSpacing);
+    pass.other_slots = spacing_reader.symbols.used();
 
-    CopyReader reader{json, pass.geometry, parameters, bones, loader};
+    const CopyReader reader{json, pass.geometry, parameters, bones, loader};
     const Json* copies = PassReader::enabled(json, "copies");
-    pass.copies = reader.read(copies != nullptr ? *copies : Json::array({Json::object()}));
-    pass.used_slots = std::exchange(reader.used_slots, spacing_reader.symbols.used());
-    if (const Json* alone = PassReader::enabled(json, "alone")) pass.alone = reader.read(*alone);
-    pass.other_slots = reader.used_slots;
+    pass.copies = reader.read(copies != nullptr ? *copies : Json::array({Json::object()}), pass.used_slots);
+    if (const Json* alone = PassReader::enabled(json, "alone")) pass.alone = reader.read(*alone, pass.other_slots);
     return pass;
 }
 

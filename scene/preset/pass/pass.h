@@ -53,6 +53,8 @@ struct PassCopy {
     Formula buffer_color;
     bool fog = true;
     MergerRule merger;
+
+    [[nodiscard]] bool bumps_with(u32 unit) const { return lighting && lighting->bump && lighting->bump->unit == unit; }
 };
 
 struct Pass {
