@@ -1,6 +1,6 @@
 pkg_check_modules(osmesa REQUIRED IMPORTED_TARGET osmesa)
 
-add_executable(bench_chip chip_main.cpp corners.cpp frame.cpp workloads.cpp)
+add_executable(bench_chip chip_main.cpp corners.cpp frame.cpp game_frames.cpp workloads.cpp)
 add_executable(bench_peer peer_main.cpp opengl.cpp workloads.cpp)
 add_executable(bench_import import_main.cpp)
 foreach(program bench_chip bench_peer bench_import)

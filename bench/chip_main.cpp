@@ -18,6 +18,10 @@ Trace trace_of(const std::string& workload, u32 width, u32 height) {
         draw_characters(frame);
     } else if (workload == "tiny") {
         draw_tiny(frame);
+    } else if (workload == "sprites" || workload == "sprites-streamed") {
+        draw_sprites(frame, workload != "sprites");
+    } else if (workload == "world") {
+        draw_world(frame);
     } else if (!draw_corner(workload, frame)) {
         return read_citrace(workload);
     }

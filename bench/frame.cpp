@@ -147,6 +147,23 @@ void BenchFrame::set_stage(u32 number, CombinerOp op, std::array<CombinerSource,
     combiners.stages[number].constant = constant;
 }
 
+void BenchFrame::modulate_texture() {
+    use_flat_shader(".out uv texcoord0.xy", "mov tint, v1\nmov uv.xy, v2");
+    set_stage(0, CombinerOp::Modulate, {Source::Texture0, Source::VertexColor});
+    combiners.stages[0].alpha = {CombinerOp::Modulate, {Source::Texture0, Source::VertexColor}};
+}
+
+void BenchFrame::blend_without_depth() {
+    merger.depth = {.enabled = false, .write = false};
+    merger.rgb = merger.alpha = {BlendEquation::Add, BlendFactor::SourceAlpha, BlendFactor::OneMinusSourceAlpha};
+}
+
+void BenchFrame::copy_to_vram(TextureUnit& unit) {
+    const u32 size = mip_chain_bytes(unit.format, unit.width, unit.height, 1);
+    const u32 copy = recorder.allocate(size, MemoryKind::Vram);
+    recorder.copy(std::exchange(unit.address, copy), copy, size);
+}
+
 void BenchFrame::set_mesh(const BenchMesh& mesh) {
     VertexBuffer buffer{SharedBytes::copy_of(raw_bytes(mesh.packed())), mesh.stride()};
     for (u32 input = 0, offset = 0; input < mesh.attributes; offset += sizeof(float) * kAttributeFloats[input++]) {
@@ -176,13 +193,9 @@ Trace BenchFrame::finish() {
 }
 
 void draw_fill(BenchFrame& frame, const Variation& before_draws) {
-    frame.use_flat_shader(".out uv texcoord0.xy", "mov tint, v1\nmov uv.xy, v2");
+    frame.modulate_texture();
+    frame.blend_without_depth();
     frame.bind_texture(0, 0);
-    frame.set_stage(0, CombinerOp::Modulate, {Source::Texture0, Source::VertexColor});
-    frame.combiners.stages[0].alpha = {CombinerOp::Modulate, {Source::Texture0, Source::VertexColor}};
-    frame.merger.depth = {.enabled = false, .write = false};
-    frame.merger.rgb =
-        frame.merger.alpha = {BlendEquation::Add, BlendFactor::SourceAlpha, BlendFactor::OneMinusSourceAlpha};
     if (before_draws) before_draws(frame);
     for (u32 quad = 0; quad < 8; ++quad) {
         frame.set_mesh(screen_quad(quad, false));

@@ -28,6 +28,11 @@ public:
     void set_projection(const glm::mat4& opengl_projection);
     TextureUnit& bind_texture(u32 unit, u32 number, const TextureOptions& options = {});
     void set_stage(u32 number, CombinerOp op, std::array<CombinerSource, 3> sources, Rgba8 constant = {});
+    /// The shader and the stage that give texture 0 times the vertex colour.
+    void modulate_texture();
+    void blend_without_depth();
+    /// Makes the unit read a copy that each frame makes anew, and so has to decode anew.
+    void copy_to_vram(TextureUnit& unit);
     void set_mesh(const BenchMesh& mesh);
     void send_state();
     void draw();
@@ -44,6 +49,8 @@ void draw_fill(BenchFrame& frame, const Variation& before_draws = {});
 void draw_lit(BenchFrame& frame);
 void draw_characters(BenchFrame& frame);
 void draw_tiny(BenchFrame& frame, const Variation& before_draws = {});
+void draw_sprites(BenchFrame& frame, bool streamed);
+void draw_world(BenchFrame& frame);
 
 /// The rarer features, each on work that is otherwise a neighbour's. Returns false for an unknown name.
 bool draw_corner(std::string_view name, BenchFrame& frame);

@@ -81,7 +81,7 @@ void set_matrix(const char* name, const glm::mat4& matrix) {
     glUniformMatrix4fv(uniform(name), 1, GL_FALSE, glm::value_ptr(matrix));
 }
 
-void bind_texture(u32 unit, const Image& image, bool mipmaps) {
+GLuint bind_texture(u32 unit, const Image& image, bool mipmaps) {
     GLuint texture = 0;
     glGenTextures(1, &texture);
     glActiveTexture(GL_TEXTURE0 + unit);
@@ -90,6 +90,7 @@ void bind_texture(u32 unit, const Image& image, bool mipmaps) {
                  flipped(image).pixels.data());
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, mipmaps ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
     if (mipmaps) glGenerateMipmap(GL_TEXTURE_2D);
+    return texture;
 }
 
 void bind_buffer(GLenum target, ByteView content) {

@@ -24,7 +24,8 @@ Image read_target(u32 width, u32 height);
 void use_program(const std::string& vertex, const std::string& fragment);
 GLint uniform(const char* name);
 void set_matrix(const char* name, const glm::mat4& matrix);
-void bind_texture(u32 unit, const Image& image, bool mipmaps);
+/// A new texture, whose name it returns.
+GLuint bind_texture(u32 unit, const Image& image, bool mipmaps);
 
 /// A new static buffer.
 void bind_buffer(GLenum target, ByteView content);
