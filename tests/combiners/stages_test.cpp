@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "support/catch.h"
 #include "support/rig.h"
@@ -89,6 +90,34 @@ TEST_CASE("Gas is shaded from its density through the colour and fog tables") {
     rig.combiners.gas = {.attenuation = 0.5F, .inverse_max_density = 0.25F};
     rig.cover();
     CHECK(rig.pixel() == Rgba8{16 + 102, 200 - 102, 48, 153});
+}
+
+TEST_CASE("Fog mixes by an entry's value and step, and leaves alpha alone") {
+    const bool flipped = GENERATE(false, true);
+    Dice dice(4);
+    std::array<u32, 128> entries{};
+    for (u32& entry : entries) entry = dice.word() >> 8;
+    const std::vector<Rgba8> texels = random_texels(dice, 64 * 32);
+    const Rgba8 fog = dice.color();
+    Rig rig(64, 32);
+    rig.bind(0, 64, 32, texels);
+    rig.set_fog_table(entries);
+    rig.combiners.fog_mode = FogMode::Fog;
+    rig.combiners.flip_fog_depth = flipped;
+    rig.combiners.fog_color = fog;
+    const auto depth_at = [](float x, float y) { return x * 31 / 32 + y / 32; };
+    rig.cover([&](float x, float y) { return RigVertex{.position = {0, 0, -depth_at(x, y), 1}, .uv0 = {x, y}}; });
+    CHECK(rig.difference_from([&](u32 x, u32 y) {
+        const float depth = depth_at((static_cast<float>(x) + 0.5F) / 64, (static_cast<float>(y) + 0.5F) / 32);
+        const float position = 128 * (flipped ? 1 - depth : depth);
+        const u32 entry = entries[static_cast<u32>(position)];
+        const float value = static_cast<float>(entry >> 13) +
+                            static_cast<float>(sign_extend(entry & 0x1FFF, 13)) * (position - std::floor(position));
+        const float clear = std::clamp(value / 2047, 0.0F, 1.0F);
+        const Rgba8 own = texels[64 * y + x];
+        return from_channels(
+            [&](std::size_t c) { return c == 3 ? own.a : clear * own[c] + (1 - clear) * fog[c] + 0.5F; });
+    }) == kNoDifference);
 }
 
 }  // namespace pica200::test

@@ -141,4 +141,36 @@ TEST_CASE("A pixel lies where the row order, the format and the block size put i
     CHECK(rig.gpu().read_surface(linear).at(45, layout.top_row_first ? 61 : 2).b == 3);
 }
 
+TEST_CASE("A colour channel can be flat in one triangle and vary in the next") {
+    const u32 side = GENERATE(2U, 8U, 32U);
+    const u32 rarity = GENERATE(2U, 16U);
+    Dice dice(side);
+    Rig rig(64, 64);
+    std::vector<RigVertex> corners;
+    std::vector<Rgba8> expected(4096);
+    for (u32 left = 0; left < 64; left += side) {
+        for (u32 bottom = 0; bottom < 64; bottom += side) {
+            // At most one channel rises, by two for each pixel along one axis.
+            const Rgba8 start = dice.color();
+            const u32 rising = dice.below(rarity) == 0 ? dice.below(4) : 4;
+            const bool along_x = dice.below(2) == 0;
+            const auto value = [&](std::size_t c, u32 x, u32 y) {
+                return c == rising ? start[c] / 2 + 2 * (along_x ? x : y) : start[c];
+            };
+            for (const u32 corner : {0, 1, 2, 2, 1, 3}) {
+                const u32 x = corner % 2 * side;
+                const u32 y = corner / 2 * side;
+                corners.push_back(rig.at(static_cast<float>(left + x), static_cast<float>(bottom + y),
+                                         colored(from_channels([&](std::size_t c) { return value(c, x, y); }))));
+            }
+            for (u32 n = 0; n < side * side; ++n) {
+                expected[64 * (bottom + n / side) + left + n % side] =
+                    from_channels([&](std::size_t c) { return value(c, n % side, n / side) + (c == rising ? 1 : 0); });
+            }
+        }
+    }
+    rig.draw(corners);
+    CHECK(rig.difference_from([&](u32 x, u32 y) { return expected[64 * y + x]; }) == kNoDifference);
+}
+
 }  // namespace pica200::test

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "pica200/base/tiling.h"
 #include "support/catch.h"
 #include "support/rig.h"
 
@@ -42,6 +43,12 @@ RigVertex at_nearness(Rgba8 color, float nearness) {
     return vertex;
 }
 
+/// The next draws reach only these two rows.
+void keep_to_strip(Rig& rig, u32 strip) {
+    rig.raster.scissor = {ScissorMode::KeepInside, 0, static_cast<u16>(2 * strip), 1023,
+                          static_cast<u16>(2 * strip + 1)};
+}
+
 }  // namespace
 
 TEST_CASE("All eight equations and sixteen factors blend in submission order, in every format") {
@@ -67,6 +74,76 @@ TEST_CASE("All eight equations and sixteen factors blend in submission order, in
         CAPTURE(round);
         REQUIRE(rig.pixel() == expected);
     }
+}
+
+TEST_CASE("Whole rows blend by the book with every pair of factors") {
+    enum Variant { SameForAlpha, OwnAlpha, OwnEquation, Masked, Unread };
+    constexpr u32 kWidth = 16;
+    constexpr u32 kHeight = 512;
+    const Variant variant = GENERATE(SameForAlpha, OwnAlpha, OwnEquation, Masked, Unread);
+    Dice dice(variant);
+    Rig rig(kWidth, kHeight);
+    std::vector<Rgba8> expected = random_texels(dice, kWidth * kHeight);
+    rig.copy(rig.bind(0, kWidth, kHeight, expected).address, rig.target.color_address, 4 * kWidth * kHeight);
+    // A quarter of each row is clear, and a quarter opaque.
+    std::vector<Rgba8> sources = random_texels(dice, kWidth * kHeight);
+    for (u32 n = 0; n < sources.size(); ++n) sources[n].a = n % kWidth < 4 ? 0 : n % kWidth < 8 ? 255 : sources[n].a;
+    rig.bind(0, kWidth, kHeight, sources);
+    rig.target.color_read = variant != Unread;
+    for (u32 pair = 0; pair < 256; ++pair) {
+        MergerState& merger = rig.merger;
+        merger.alpha = merger.rgb = {static_cast<BlendEquation>(variant == OwnEquation ? 1 + dice.below(4) : 0),
+                                     static_cast<BlendFactor>(pair / 16), static_cast<BlendFactor>(pair % 16)};
+        if (variant == OwnAlpha)
+            merger.alpha = {{}, static_cast<BlendFactor>(dice.below(8)), static_cast<BlendFactor>(dice.below(8))};
+        merger.blend_color = dice.color();
+        merger.write_channel.fill(true);
+        merger.write_channel[dice.below(4)] = variant != Masked;
+        keep_to_strip(rig, pair);
+        rig.cover([](float x, float y) { return RigVertex{.uv0 = {x, y}}; });
+        for (u32 n = 2 * kWidth * pair; n < 2 * kWidth * (pair + 1); ++n)
+            expected[n] = blend_by_the_book(merger, sources[n], variant == Unread ? Rgba8{} : expected[n]);
+    }
+    CAPTURE(variant);
+    CHECK(rig.difference_from([&](u32 x, u32 y) { return expected[kWidth * y + x]; }) == kNoDifference);
+}
+
+TEST_CASE("Whole rows are tested against depth by the book, with and without the stencil") {
+    constexpr u32 kWidth = 16;
+    constexpr u32 kHeight = 512;
+    constexpr u32 kDepth = 0x7FFFFF;
+    Dice dice(9);
+    Rig rig(kWidth, kHeight);
+    std::vector<u32> stored(kWidth * kHeight);
+    for (u32& word : stored)
+        word = dice.word() << 24 | (dice.below(4) == 0 ? dice.word() >> 8 : kDepth - 1 + dice.below(3));
+    rig.copy(rig.load(SharedBytes::copy_of(raw_bytes(stored))), rig.target.depth_address, 4 * kWidth * kHeight);
+    std::vector<Rgba8> colors(stored.size());
+    for (u32 strip = 0; strip < kHeight / 2; ++strip) {
+        const auto operation = [&](u32 choices) { return static_cast<StencilOp>(dice.below(choices)); };
+        const DepthTest depth = rig.merger.depth = {true, static_cast<Compare>(strip % 8), strip % 16 < 8};
+        const StencilTest stencil = rig.merger.stencil = {.enabled = strip >= 32,
+                                                          .function = strip < 192 ? Compare::Always : Compare::Less,
+                                                          .reference = dice.color().a,
+                                                          .write_mask = dice.below(2) == 0 ? u8{255} : dice.color().a,
+                                                          .on_depth_fail = operation(strip < 128 ? 1 : 3),
+                                                          .on_pass = operation(4)};
+        keep_to_strip(rig, strip);
+        rig.cover(Rgba8{1, 2, 3, 4});
+        for (u32 n = 2 * kWidth * strip; n < 2 * kWidth * (strip + 1); ++n) {
+            u32& word = stored[tiled_index(n % kWidth, kHeight - 1 - n / kWidth, kWidth)];
+            const u32 old = word >> 24;
+            if (!holds(stencil.function, stencil.reference, old)) continue;
+            const bool passes = holds(depth.function, kDepth, word & 0xFFFFFF);
+            const std::array<u32, 4> results{old, 0, stencil.reference, std::min(old + 1, 255U)};
+            const u32 result = results[static_cast<u32>(passes ? stencil.on_pass : stencil.on_depth_fail)];
+            if (stencil.enabled) word ^= ((old ^ result) & stencil.write_mask) << 24;
+            if (passes && depth.write) word = (word & 0xFF000000) | kDepth;
+            if (passes) colors[n] = {1, 2, 3, 4};
+        }
+    }
+    CHECK(rig.difference_from([&](u32 x, u32 y) { return colors[kWidth * y + x]; }) == kNoDifference);
+    CHECK(std::ranges::equal(rig.gpu().memory(rig.target.depth_address, 4 * kWidth * kHeight), raw_bytes(stored)));
 }
 
 TEST_CASE("Fragments of one batch on one pixel are tested one after the other") {
@@ -115,6 +192,16 @@ TEST_CASE("With its read switch off, a buffer counts as zero") {
     rig.cover(Rgba8{1, 2, 3, 4});
     CHECK(rig.pixel() == Rgba8{1, 2, 0, 4});
     CHECK(rig.depth_and_stencil() == 0x017FFFFF);
+}
+
+TEST_CASE("Depth that may not be read counts as zero without a stencil test too") {
+    Rig rig;
+    rig.clear_depth(rig.target, 0xFFFFFF);
+    rig.target.depth_read = false;
+    rig.merger.depth = {};
+    rig.cover(Rgba8{1, 2, 3, 4});
+    CHECK(rig.pixel() == Rgba8{1, 2, 3, 4});
+    CHECK(rig.depth_and_stencil() == 0x7FFFFF);
 }
 
 TEST_CASE("The early depth test rejects nothing") {

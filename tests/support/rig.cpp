@@ -1,5 +1,8 @@
 #include "support/rig.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <cstring>
 
 #include "pica200/base/tiling.h"
@@ -26,6 +29,12 @@ RigVertex colored(Rgba8 color) {
     for (std::size_t channel = 0; channel < 4; ++channel)
         vertex.color[channel] = (static_cast<float>(color[channel]) + 0.5F) / 256;
     return vertex;
+}
+
+std::vector<Rgba8> random_texels(Dice& dice, u32 count) {
+    std::vector<Rgba8> texels(count);
+    for (Rgba8& texel : texels) texel = dice.color();
+    return texels;
 }
 
 Rig::Rig(u32 width, u32 height, ColorFormat format) : target(allocate_target(width, height, format)) {
@@ -121,8 +130,10 @@ void Rig::dot_each(std::span<const RigVertex> vertices) {
     draw(corners);
 }
 
+const Trace& Rig::trace() { return trace_ ? *trace_ : trace_.emplace(finish()); }
+
 Gpu& Rig::gpu() {
-    if (!gpu_) gpu_.emplace(GpuOptions{.threads = 1}).replay(finish());
+    if (!gpu_) gpu_.emplace(GpuOptions{.threads = 1}).replay(trace());
     return *gpu_;
 }
 
@@ -136,6 +147,44 @@ u32 Rig::stored(u32 address, u32 bytes, u32 x, u32 y) {
 
 Rgba8 Rig::pixel(u32 x, u32 y) {
     return unpack_pixel(target.color_format, stored(target.color_address, bytes_per_pixel(target.color_format), x, y));
+}
+
+std::vector<Rgba8> Rig::pixels() {
+    const Image image = gpu().read_surface(
+        {target.color_address, target.width, target.height, target.color_format, target.blocks_of_32 ? 32U : 8U});
+    std::vector<Rgba8> rows;
+    for (u32 y = 0; y < target.height; ++y) {
+        const Rgba8* row = &image.pixels[std::size_t{target.top_row_first ? target.height - 1 - y : y} * target.width];
+        rows.insert(rows.end(), row, row + target.width);
+    }
+    return rows;
+}
+
+std::string Rig::difference_from(const std::function<Rgba8(u32, u32)>& model, int tolerance) {
+    const auto is_near = [=](Rgba8 a, Rgba8 b) {
+        return std::max({std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b), std::abs(a.a - b.a)}) <=
+               tolerance;
+    };
+    std::vector<Rgba8> expected(std::size_t{target.width} * target.height);
+    for (u32 n = 0; n < expected.size(); ++n) expected[n] = model(n % target.width, n / target.width);
+    for (const std::string& isa : supported_isas()) {
+        gpu_.emplace(GpuOptions{isa, 1}).replay(trace());
+        const std::vector<Rgba8> drawn = pixels();
+        if (std::memcmp(drawn.data(), expected.data(), sizeof(Rgba8) * drawn.size()) == 0) continue;
+        const auto n = std::mismatch(drawn.begin(), drawn.end(), expected.begin(), is_near).first - drawn.begin();
+        if (n == std::ssize(drawn)) continue;
+        return fmt::format("with {}, pixel ({}, {}) is {} instead of {}", isa, n % target.width, n / target.width,
+                           hex_color(drawn[n]), hex_color(expected[n]));
+    }
+    return kNoDifference;
+}
+
+std::vector<Rgba8> Rig::pixels_when_watched() {
+    ReplayOptions options;
+    for (u32 n = 0; n < target.width * target.height; ++n)
+        options.watch.push_back({0, n % target.width, n / target.width});
+    gpu_.emplace(GpuOptions{.threads = 1}).replay(trace(), options);
+    return pixels();
 }
 
 }  // namespace pica200::test

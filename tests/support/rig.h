@@ -1,6 +1,7 @@
 // Draws vertices with every attribute through the whole chip, and reads single pixels back.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <random>
 
@@ -9,6 +10,8 @@
 namespace pica200::test {
 
 using Floats4 = std::array<float, 4>;
+
+inline constexpr const char* kNoDifference = "no difference";
 
 /// In the order of the input registers.
 struct RigVertex {
@@ -74,8 +77,16 @@ public:
     Rgba8 pixel(u32 x = 0, u32 y = 0);
     Rgba8 dot(std::size_t number) { return pixel(number % target.width, static_cast<u32>(number / target.width)); }
     u32 depth_and_stencil(u32 x = 0, u32 y = 0) { return stored(target.depth_address, 4, x, y); }
+    /// Replays on every instruction set. Describes the first pixel that is not the model's.
+    std::string difference_from(const std::function<Rgba8(u32 x, u32 y)>& model, int tolerance = 0);
+    /// The pixels in rows from the bottom, when they are all watched, which makes each fragment go through on its own.
+    std::vector<Rgba8> pixels_when_watched();
 
 private:
+    const Trace& trace();
+    std::vector<Rgba8> pixels();
+
+    std::optional<Trace> trace_;
     std::vector<std::unique_ptr<ShaderProgram>> programs_;
     std::optional<Gpu> gpu_;
 };
@@ -86,7 +97,22 @@ std::string rig_shader(const std::string& code);
 /// A vertex that gives exactly this colour.
 RigVertex colored(Rgba8 color);
 
+/// Random colours.
+std::vector<Rgba8> random_texels(Dice& dice, u32 count);
+
+/// Whether `a <function> b` holds.
+constexpr bool holds(Compare function, u32 a, u32 b) {
+    return std::array{false, true, a == b, a != b, (a < b), a <= b, (a > b), a >= b}[static_cast<u32>(function)];
+}
+
 /// The chip's 8-bit product.
 constexpr int product8(int a, int b) { return (a * b + 127) / 255; }
+
+/// The colour whose channel c is `value(c)`, limited to a byte.
+template <class Value>
+Rgba8 from_channels(const Value& value) {
+    const auto channel = [&](std::size_t c) { return static_cast<u8>(std::clamp(static_cast<int>(value(c)), 0, 255)); };
+    return {channel(0), channel(1), channel(2), channel(3)};
+}
 
 }  // namespace pica200::test

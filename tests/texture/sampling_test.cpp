@@ -2,49 +2,12 @@
 #include <cmath>
 
 #include "support/catch.h"
-#include "support/rig.h"
+#include "texture/by_the_book.h"
 
 namespace pica200::test {
 namespace {
 
 constexpr Rgba8 kBorderColor{200, 100, 50, 25};
-
-std::vector<Rgba8> random_texels(Dice& dice, u32 count) {
-    std::vector<Rgba8> texels(count);
-    std::generate(texels.begin(), texels.end(), [&] { return dice.color(); });
-    return texels;
-}
-
-/// The index that a wrap mode gives, or -1 for the border.
-int wrapped(u32 mode, int i, int size) {
-    const auto modulo = [](int a, int b) { return (a % b + b) % b; };
-    if (i >= 0 && i < size) return i;
-    if (mode == 0 || (mode == 4 && i > 0)) return std::clamp(i, 0, size - 1);
-    if (mode == 1 || (mode == 5 && i > 0)) return -1;
-    return mode == 3 ? std::min(modulo(i, 2 * size), 2 * size - 1 - modulo(i, 2 * size)) : modulo(i, size);
-}
-
-Rgba8 sample_by_the_book(const std::vector<Rgba8>& texels, const TextureUnit& unit, double u, double v) {
-    const auto width = static_cast<int>(unit.width);
-    const auto height = static_cast<int>(unit.height);
-    const auto texel = [&](int i, int j) {
-        i = wrapped(static_cast<u32>(unit.wrap_u), i, width);
-        j = wrapped(static_cast<u32>(unit.wrap_v), j, height);
-        return i < 0 || j < 0 ? kBorderColor : texels[j * width + i];
-    };
-    const auto whole = [](double x) { return static_cast<int>(std::floor(x)); };
-    if (unit.magnify == Filter::Nearest) return texel(whole(u * width), whole(v * height));
-    const int i = whole(u * width - 0.5);
-    const int j = whole(v * height - 0.5);
-    const int a = whole(256 * (u * width - 0.5 - i));
-    const int b = whole(256 * (v * height - 0.5 - j));
-    const auto channel = [&](std::size_t c) {
-        return static_cast<u8>((texel(i, j)[c] * (256 - a) * (256 - b) + texel(i + 1, j)[c] * a * (256 - b) +
-                                texel(i, j + 1)[c] * (256 - a) * b + texel(i + 1, j + 1)[c] * a * b + 32768) /
-                               65536);
-    };
-    return {channel(0), channel(1), channel(2), channel(3)};
-}
 
 /// Levels of 64, 32, 16 and 8 texels a side, whose red is 0, 80, 160 and 240.
 TextureUnit& bind_levels(Rig& rig) {
@@ -118,6 +81,34 @@ TEST_CASE("A lone pixel takes its level of detail from its aligned group of four
     CHECK(rig.pixel(4, 9) == Rgba8{});
 }
 
+TEST_CASE("In perspective, each group of four pixels has its own level of detail") {
+    const bool top_row_first = GENERATE(true, false);
+    const auto [along_u, along_v] = GENERATE(table<float, float>({{12, 1}, {1, 14}, {9, 16}}));
+    Rig rig(64, 64);
+    rig.target.top_row_first = top_row_first;
+    bind_levels(rig).mip_filter = Filter::Linear;
+    rig.cover([along = std::array{along_u, along_v}](float x, float y) {
+        const float w = 1 / (1 + x + 2 * y);
+        return RigVertex{.position = {0, 0, -w / 2, w}, .uv0 = {along[0] * x * w, along[1] * y * w}};
+    });
+    const auto texels_at = [along = std::array{along_u, along_v}](u32 column, u32 row, u32 axis) {
+        const std::array place{(column + 0.5) / 64, (row + 0.5) / 64};
+        return 64 * along[axis] * place[axis] / (1 + place[0] + 2 * place[1]);
+    };
+    const auto model = [&](u32 x, u32 y) {
+        double step = 1;
+        for (u32 axis = 0; axis < 2; ++axis) {
+            const double here = texels_at(x & ~1U, y & ~1U, axis);
+            step = std::max({step, std::abs(texels_at(x | 1, y & ~1U, axis) - here),
+                             std::abs(texels_at(x & ~1U, y | 1, axis) - here)});
+        }
+        return Rgba8{static_cast<u8>(std::lround(80 * std::min(std::log2(step), 3.0))), 0, 0, 255};
+    };
+    CHECK(rig.difference_from(model, 1) == kNoDifference);
+    const std::vector<Rgba8> singly = rig.pixels_when_watched();
+    CHECK(rig.difference_from([&](u32 x, u32 y) { return singly[64 * y + x]; }) == kNoDifference);
+}
+
 TEST_CASE("The level of detail chooses between the two filters, even without mipmaps") {
     std::vector<Rgba8> stripes(4096);
     for (std::size_t n = 1; n < stripes.size(); n += 2) stripes[n].r = 200;
@@ -165,6 +156,32 @@ TEST_CASE("A texture follows its memory, and a draw sees it as it was when the d
         expected = 80;
     }
     for (u32 n = 0; n < 256; ++n) REQUIRE(rig.dot(n).r == expected);
+}
+
+TEST_CASE("Nothing is left of the textures that had the same address before") {
+    Dice dice(3);
+    Rig rig(64, 64);
+    std::vector<Rgba8> expected(4096);
+    for (u32 cell = 0; cell < 16; ++cell) {
+        const u32 width = 8 << dice.below(2);
+        const std::vector<Rgba8> texels = random_texels(dice, 128);
+        TextureUnit& unit = rig.bind(0, width, 128 / width, texels);
+        rig.copy(unit.address, kVramStart + 0x100000, 512);
+        unit.address = kVramStart + 0x100000;
+        unit.magnify = unit.minify = Filter::Linear;
+        unit.wrap_u = static_cast<Wrap>(dice.below(4));
+        unit.wrap_v = static_cast<Wrap>(dice.below(4));
+        unit.border = dice.color();
+        rig.raster.scissor = {ScissorMode::KeepInside, 0, static_cast<u16>(4 * cell), 63,
+                              static_cast<u16>(4 * cell + 3)};
+        const auto bottom = static_cast<float>(cell) * 2 + 0.5F;
+        rig.cover([=](float x, float y) { return RigVertex{.uv0 = {2 * x - 0.5F, 32 * y - bottom}}; });
+        for (u32 n = 256 * cell; n < 256 * (cell + 1); ++n) {
+            const u32 row = n / 64;
+            expected[n] = sample_by_the_book(texels, unit, (n % 64 + 0.5) / 32 - 0.5, (row + 0.5) / 2 - bottom);
+        }
+    }
+    CHECK(rig.difference_from([&](u32 x, u32 y) { return expected[64 * y + x]; }) == kNoDifference);
 }
 
 TEST_CASE("The procedural unit's level of detail adds the two axes and multiplies by its factor") {

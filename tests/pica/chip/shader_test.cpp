@@ -132,6 +132,44 @@ TEST_CASE("An index wraps at 128, reads ones past c95, and counts as 0 beyond a 
     CHECK(output_of("mova a0.y, r0.x\nmov result, c90[a0.y]", {index})[0] == value);
 }
 
+TEST_CASE("Each vertex reads its own bone, whether or not its neighbours share it") {
+    const u32 longest_run = GENERATE(1U, 6U, 60U);
+    Dice dice(longest_run);
+    std::array<Floats4, 128> rows{};
+    rows.fill({1, 1, 1, 1});
+    Rig rig(32, 32);
+    rig.use_shader(rig_shader(R"(
+        mova a0.xy, v2
+        dph tint.x, v1, c4[a0.x]
+        dph tint.y, c5[a0.x], v1
+        dp4 tint.z, c6[a0.y], v1
+        mov tint.w, c7[a0.x].y)"));
+    for (u32 row = 0; row < kFloatUniforms; ++row) {
+        for (float& value : rows[row]) value = static_cast<float>(dice.below(32)) / 256;
+        rig.set_floats(ShaderStage::Vertex, row, rows[row]);
+    }
+    std::vector<RigVertex> points(1024);
+    Floats4 bones{};
+    for (RigVertex& point : points) {
+        // A few lie before the first uniform or after the last.
+        if (dice.below(longest_run) == 0) bones[dice.below(2)] = static_cast<float>(dice.below(98)) - 6;
+        point.uv0 = bones;
+        for (float& value : point.color) value = static_cast<float>(dice.below(3));
+        point.color[3] /= 16;
+    }
+    rig.dot_each(points);
+    CHECK(rig.difference_from([&](u32 x, u32 y) {
+        const RigVertex& point = points[32 * y + x];
+        const auto row = [&](int first, u32 axis) { return rows[(first + static_cast<int>(point.uv0[axis])) & 127]; };
+        const auto dot3 = [&](Floats4 b) {
+            return point.color[0] * b[0] + point.color[1] * b[1] + point.color[2] * b[2];
+        };
+        const Floats4 results{dot3(row(4, 0)) + row(4, 0)[3], dot3(row(5, 0)) + point.color[3],
+                              dot3(row(6, 1)) + row(6, 1)[3] * point.color[3], row(7, 0)[1]};
+        return from_channels([&](std::size_t c) { return 256 * results[c]; });
+    }) == kNoDifference);
+}
+
 TEST_CASE("aL returns to the outer loop's value after an inner loop, and stays readable after the last") {
     // The outer loop counts 3, 7, 11 and leaves 15. The inner one counts 20, 21.
     CHECK(output_of("for i0\nfor i1\nadd r0.y, c0[aL], r0.y\n.end\nadd r0.x, c0[aL], r0.x\n.end\nmov r0.z, c0[aL]\nmov "
