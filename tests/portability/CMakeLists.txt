@@ -1,5 +1,5 @@
 # The programs of scripts/portability.
-add_executable(fingerprints fingerprints.cpp ../support/random_states.cpp ../support/rig.cpp)
+add_executable(fingerprints fingerprints.cpp ../support/game_states.cpp ../support/random_states.cpp ../support/rig.cpp)
 target_include_directories(fingerprints PRIVATE ..)
 target_link_libraries(fingerprints PRIVATE pica200::pica)
 pica200_compile_options(fingerprints)

@@ -5,9 +5,6 @@
 namespace pica200::test {
 namespace {
 
-constexpr u32 kRandomSide = 96;
-constexpr u32 kRandomBufferBytes = 4 * kRandomSide * kRandomSide;
-constexpr u32 kRandomDepthAddress = kVramStart + kRandomBufferBytes;
 constexpr u32 kArithmeticSlots = 12;
 
 template <class State>
@@ -134,11 +131,11 @@ std::vector<RigVertex> random_triangles(const Rig& rig, Dice& dice) {
 
 }  // namespace
 
-Trace random_trace(u32 seed) {
+Trace wild_trace(u32 seed) {
     Dice dice(seed);
     Rig rig(kRandomSide, kRandomSide);
     rig.target.color_address = kVramStart;
-    rig.target.depth_address = seed % 16 == 15 ? kVramStart + 4096 : kRandomDepthAddress;
+    rig.target.depth_address = seed % 16 == 15 ? kVramStart + 4096 : random_buffer(1);
     rig.target.color_format = static_cast<ColorFormat>(seed % 2 == 0 ? 0 : dice.below(5));
     rig.target.depth_format = static_cast<DepthFormat>(seed % 3 == 0 ? dice.below(4) : 3);
     rig.target.top_row_first = dice.below(4) != 0;
@@ -157,8 +154,16 @@ Trace random_trace(u32 seed) {
 }
 
 Bytes buffers_of_random_trace(const Gpu& gpu) {
-    const ByteView bytes = gpu.memory(kVramStart, 2 * kRandomBufferBytes);
+    const ByteView bytes = gpu.memory(kVramStart, 5 * kRandomBufferBytes);
     return {bytes.begin(), bytes.end()};
+}
+
+std::string tally_of(const Gpu& gpu) {
+    std::string text;
+    for (const u64 count : std::bit_cast<std::array<u64, sizeof(Counters) / sizeof(u64)>>(gpu.counters()))
+        text += std::to_string(count) + " ";
+    for (const Diagnostic& diagnostic : gpu.diagnostics()) text += "\n" + to_string(diagnostic);
+    return text;
 }
 
 }  // namespace pica200::test

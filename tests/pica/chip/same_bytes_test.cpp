@@ -3,13 +3,13 @@
 
 namespace pica200::test {
 
-TEST_CASE("Random register states leave the same memory on every instruction set and thread count") {
+TEST_CASE("Random traces leave the same memory, counters and diagnostics on every instruction set and thread count") {
     std::vector<Gpu> gpus;
     for (const std::string& isa : supported_isas()) {
         for (const u32 threads : {1, 2, 7}) gpus.emplace_back(GpuOptions{isa, threads});
     }
     u64 fragments_passed = 0;
-    for (u32 seed = 0; seed < 60; ++seed) {
+    for (u32 seed = 0; seed < 100; ++seed) {
         const Trace trace = random_trace(seed);
         for (Gpu& gpu : gpus) gpu.replay(trace);
         const Bytes expected = buffers_of_random_trace(gpus[0]);
@@ -17,7 +17,7 @@ TEST_CASE("Random register states leave the same memory on every instruction set
         for (std::size_t other = 1; other < gpus.size(); ++other) {
             CAPTURE(seed, other);
             REQUIRE((buffers_of_random_trace(gpus[other]) == expected));
-            REQUIRE(gpus[other].counters().fragments_passed == gpus[0].counters().fragments_passed);
+            REQUIRE(tally_of(gpus[other]) == tally_of(gpus[0]));
         }
     }
     CHECK(fragments_passed > 500'000);
