@@ -1,10 +1,13 @@
 #include "pica200/base/image_file.h"
 
 #include <fmt/core.h>
+#include <libdeflate.h>
 #include <webp/decode.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
+#include <limits>
 
 #include "pica200/base/error.h"
 #include "pica200/base/pnm.h"
@@ -18,10 +21,33 @@
 #define STBI_NO_LINEAR  // it calls pow
 #define STBI_NO_HDR
 #define STBI_NO_PIC
-#define STBI_NO_PNM  // it overruns its buffer on 16-bit samples, and ignores the value of white
+#define STBI_NO_PNM   // it overruns its buffer on 16-bit samples, and ignores the value of white
+#define STBI_NO_ZLIB  // libdeflate takes its place below, which halves the time to read a golden
 #define STBI_FAILURE_USERMSG
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_image.h>
+
+/// What stb_image calls to inflate a PNG. It frees the result. Its guess at the size falls short for an interlaced
+/// file and for one with spare data. Like its own version, this one does not ask for a right checksum.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): these names say more
+STBIDEF char* stbi_zlib_decode_malloc_guesssize_headerflag(const char* stream, int stream_size, int guess, int* size,
+                                                           int has_zlib_header) {
+    const int header = has_zlib_header != 0 ? 2 : 0;
+    const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    if (!inflater || stream_size < header) return nullptr;
+    for (std::size_t room = std::max(guess, 1); room <= std::numeric_limits<int>::max(); room *= 2) {
+        std::unique_ptr<char, void (*)(void*)> inflated(static_cast<char*>(std::malloc(room)), std::free);
+        if (!inflated) break;
+        std::size_t used = 0;
+        const libdeflate_result result = libdeflate_deflate_decompress(
+            inflater.get(), stream + header, stream_size - header, inflated.get(), room, &used);
+        *size = static_cast<int>(used);
+        if (result == LIBDEFLATE_SUCCESS) return inflated.release();
+        if (result != LIBDEFLATE_INSUFFICIENT_SPACE) break;
+    }
+    return nullptr;
+}
 
 namespace pica200 {
 namespace {
@@ -84,7 +110,6 @@ std::optional<Image> decode_with_stb(ByteView file) {
 std::optional<Image> decode_any_format(ByteView file, ImageSize size) {
     if (read_webp_header(file)) return decode_webp(file, size);
     if (const auto pnm = read_pnm_header(file)) return decode_pnm(*pnm);
-    if (auto image = decode_plain_png(file)) return image;
     return decode_with_stb(file);
 }
 

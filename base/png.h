@@ -1,7 +1,5 @@
-// PNG on libdeflate. A general image library takes longer to write or read a frame than the chip takes to draw it.
+// Writing PNG on libdeflate. A general image library takes longer to write a frame than the chip takes to draw it.
 #pragma once
-
-#include <optional>
 
 #include "pica200/base/bytes.h"
 #include "pica200/base/image.h"
@@ -22,9 +20,5 @@ PngFrame compress_png_frame(const Image& image, PngEffort effort = PngEffort::Fa
 
 /// An animated PNG that loops for ever. There must be at least one frame, and all must have one size.
 Bytes encode_animated_png(std::span<const PngFrame> frames, double frames_per_second);
-
-/// Reads a sound 8-bit RGB or RGBA file without interlacing or a colour key; anything else gives nothing.
-/// `decode_image` calls it once the size has been checked.
-std::optional<Image> decode_plain_png(ByteView file);
 
 }  // namespace pica200

@@ -1,5 +1,7 @@
 #include "pica200/base/image_file.h"
 
+#include <random>
+
 #include "support/catch.h"
 #include "support/scratch.h"
 
@@ -20,6 +22,36 @@ Image fixture_pattern(bool has_alpha) {
         }
     }
     return image;
+}
+
+/// A zlib stream of one block that is not compressed, with zeros for a checksum.
+Bytes stored(const Bytes& data) {
+    const auto low = static_cast<u8>(data.size());
+    const auto high = static_cast<u8>(data.size() >> 8);
+    Bytes stream{0x78, 0x01, 1, low, high, static_cast<u8>(~low), static_cast<u8>(~high)};
+    stream.insert(stream.end(), data.begin(), data.end());
+    stream.resize(stream.size() + 4);
+    return stream;
+}
+
+Bytes grey_png(u8 width, u8 height, bool interlaced, const Bytes& stream) {
+    Bytes file{0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
+    const auto add_chunk = [&](std::string_view type, const Bytes& data) {
+        file.insert(file.end(), {0, 0, static_cast<u8>(data.size() >> 8), static_cast<u8>(data.size())});
+        file.insert(file.end(), type.begin(), type.end());
+        file.insert(file.end(), data.begin(), data.end());
+        file.resize(file.size() + 4);  // the checksum
+    };
+    add_chunk("IHDR", {0, 0, 0, width, 0, 0, 0, height, 8, 0, 0, 0, static_cast<u8>(interlaced)});
+    add_chunk("IDAT", stream);
+    add_chunk("IEND", {});
+    return file;
+}
+
+std::vector<u8> reds_of(const Bytes& file) {
+    std::vector<u8> reds;
+    for (const Rgba8 pixel : decode_image(file, "grey.png").pixels) reds.push_back(pixel.r);
+    return reds;
 }
 
 }  // namespace
@@ -70,9 +102,36 @@ TEST_CASE("An image past the limit is refused from its header", "[images]") {
 }
 
 TEST_CASE("A written PNG reads back", "[images]") {
-    const Image image = fixture_pattern(true);
-    CHECK(decode_plain_png(encode_png(image)) == image);
-    CHECK(decode_plain_png(encode_png(image, PngEffort::Smallest)) == image);
+    std::mt19937 random(GENERATE(range(0, 20)));
+    const auto side = [&] { return static_cast<int>(1 + random() % 70); };
+    Image image{side(), side()};
+    const u32 varying_bits = random() & random();
+    for (Rgba8& pixel : image.pixels) pixel = Rgba8::from_word(random() & varying_bits);
+    CHECK(decode_image(encode_png(image), "fast") == image);
+    CHECK(decode_image(encode_png(image, PngEffort::Smallest), "small") == image);
+}
+
+TEST_CASE("A PNG is read though it holds more data than its size suggests, or a wrong checksum", "[images]") {
+    // The passes of interlacing take columns 0, 4, 2, and then 1 and 3. Each starts with the number of its filter.
+    const std::vector<u8> row{10, 20, 30, 40, 50};
+    CHECK(reds_of(grey_png(5, 1, true, stored({0, 10, 0, 50, 0, 30, 0, 20, 40}))) == row);
+    Bytes spare{0, 10, 20, 30, 40, 50};
+    spare.resize(GENERATE(6, 7, 12, 13, 5000));
+    CHECK(reds_of(grey_png(5, 1, false, stored(spare))) == row);
+}
+
+TEST_CASE("A PNG whose compressed data is damaged is refused", "[images]") {
+    const auto error_of = [](const Bytes& stream) {
+        return test::error_from([&] { reds_of(grey_png(2, 1, false, stream)); });
+    };
+    const Bytes sound = stored({0, 10, 20});
+    Bytes unknown_block = sound;
+    unknown_block[2] = 7;
+    const auto refused = has_text("grey.png: cannot decode the image: the file is truncated or damaged");
+    CHECK_THAT(error_of(unknown_block), refused);
+    CHECK_THAT(error_of(stored({0, 10})), refused);      // a pixel is missing
+    CHECK_THAT(error_of(stored({5, 10, 20})), refused);  // there is no filter 5
+    for (auto end = sound.begin(); end != sound.end() - 4; ++end) CHECK_THAT(error_of({sound.begin(), end}), refused);
 }
 
 TEST_CASE("An animated PNG numbers its frames, and shows the first to a plain reader", "[images]") {
