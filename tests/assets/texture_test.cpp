@@ -1,8 +1,10 @@
+#include <bit>
 #include <cmath>
 #include <random>
 #include <set>
 
 #include "model_files.h"
+#include "pica200/assets/texture/etc1.h"
 #include "pica200/assets/texture/maps.h"
 #include "pica200/assets/texture/prepare.h"
 #include "pica200/base/tiling.h"
@@ -88,6 +90,28 @@ Image random_image(std::mt19937& random, int width, int height) {
     Image image(width, height);
     for (Rgba8& texel : image.pixels) texel = Rgba8::from_word(random() | 0xFF000000);
     return image;
+}
+
+Rgba8 mean_of_box(const Image& image, int left, int top, int across, int down) {
+    std::array<double, 4> sums{};
+    for (int i = 0; i < across * down; ++i)
+        for (std::size_t c = 0; c < 4; ++c) sums[c] += image.at(left + i % across, top + i / across)[c];
+    const auto mean = [&](int c) { return static_cast<u8>(std::lround(sums[c] / (across * down))); };
+    return {mean(0), mean(1), mean(2), mean(3)};
+}
+
+TEST_CASE("Shrinking by powers of two gives the mean of each box, with a half rounded up", "[assets][texture]") {
+    const int across = GENERATE(1, 2, 4, 8, 16, 32);
+    const int down = GENERATE(1, 2, 4, 8, 16, 32);
+    std::mt19937 random(64 * across + down);
+    Image image(5 * across, 3 * down, kWhite);  // the first row of boxes stays white, which has the largest sums
+    for (Rgba8& texel : std::span(image.pixels).subspan(image.pixels.size() / 3)) texel = Rgba8::from_word(random());
+    Image expected(5, 3);
+    for (int y = 0; y < expected.height; ++y)
+        for (int x = 0; x < expected.width; ++x)
+            expected.at(x, y) = mean_of_box(image, x * across, y * down, across, down);
+    CAPTURE(across, down);
+    CHECK(resized(image, 5, 3).pixels == expected.pixels);
 }
 
 TEST_CASE("Filtering at the centre of a palette's texel reads only that colour", "[assets][texture]") {
@@ -180,6 +204,68 @@ TEST_CASE("ETC1 keeps any flat colour within a step of 5 bits", "[assets][textur
         for (std::size_t c = 0; c < 3; ++c) worst = std::max(worst, std::abs(stored[c] - color[c]));
     }
     CHECK(worst <= 8);
+}
+
+/// Of any contrast, up to black against white.
+Etc1Texels random_block(std::mt19937& random) {
+    const u32 base = random();
+    const u32 contrast = 0x010101 * ((2U << random() % 8) - 1);
+    const bool is_stark = random() % 8 == 0;
+    Etc1Texels texels;
+    for (Rgba8& texel : texels)
+        texel = Rgba8::from_word(is_stark ? random() % 2 * 0xFFFFFF : base ^ (random() & contrast));
+    return texels;
+}
+
+/// The weighted square of the distance from each texel to what the chip reads for it.
+std::array<int, 16> etc1_errors(u64 word, const Etc1Texels& texels) {
+    const std::array<u64, 4> tile{word, word, word, word};
+    std::array<Rgba8, 64> decoded;
+    decode_texels(TextureFormat::Etc1, std::bit_cast<std::array<u8, sizeof tile>>(tile), decoded);
+    std::array<int, 16> errors{};
+    for (u32 place = 0; place < errors.size(); ++place) {
+        const auto square = [&](std::size_t c) {
+            const int miss = decoded[tiled_index(place / 4, place % 4, 8)][c] - texels[place][c];
+            return miss * miss;
+        };
+        errors[place] = 3 * square(0) + 5 * square(1) + 2 * square(2);
+    }
+    return errors;
+}
+
+TEST_CASE("Each ETC1 texel takes the nearest of its four colours", "[assets][texture]") {
+    constexpr u64 kSelectors = 0xFFFFFFFF;
+    std::mt19937 random(8);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test is to be repeatable
+    for (int block = 0; block < 1000; ++block) {
+        const Etc1Texels texels = random_block(random);
+        const u64 word = encode_etc1_block(texels);
+        std::array<int, 16> least = etc1_errors(word & ~kSelectors, texels);
+        for (const u64 all_alike : {u64{0x0000FFFF}, u64{0xFFFF0000}, kSelectors}) {
+            std::ranges::transform(least, etc1_errors((word & ~kSelectors) | all_alike, texels), least.begin(),
+                                   [](int a, int b) { return std::min(a, b); });
+        }
+        CAPTURE(block);
+        REQUIRE(etc1_errors(word, texels) == least);
+    }
+}
+
+// Users' goldens depend on these words. The digest is that of release 0.1.0, which works texel by texel in integers.
+TEST_CASE("ETC1 blocks are the same in every release", "[assets][texture]") {
+    std::mt19937 random(7);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test is to be repeatable
+    u64 digest = 0;
+    for (int block = 0; block < 5000; ++block) digest = digest * 1000003 + encode_etc1_block(random_block(random));
+    CHECK(digest == 0x4118F385050D9EC0);
+}
+
+TEST_CASE("A run of ETC1 blocks gets the words that each would get alone", "[assets][texture]") {
+    std::mt19937 random(9);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test is to be repeatable
+    Etc1Encoder encoder;
+    Etc1Texels texels{};
+    for (int block = 0; block < 500; ++block) {
+        CAPTURE(block);
+        REQUIRE(encoder.encode(texels) == encode_etc1_block(texels));
+        if (random() % 2 == 0) texels[random() % texels.size()] = Rgba8::from_word(random());
+    }
 }
 
 TEST_CASE("ETC1 at 4 bits a texel beats RGBA4 at 16 on painted art", "[assets][texture]") {
