@@ -1,6 +1,6 @@
 // Each eye is a low dome on the face. Both share one cell of an atlas of moods, and within its half of the cell an eye
 // is the unit disc, with +X to the viewer's right.
-#include "pica200/assets/builtin/mascot/anatomy.h"
+#include "pica200/assets/builtin/mascot/layers.h"
 #include "pica200/assets/builtin/surface.h"
 #include "pica200/assets/texture/rows.h"
 
@@ -77,15 +77,17 @@ Paint whole_eye(const EyeSpot& eye, Mood mood, const Palette& palette) {
     return Paint(kWhite).add(iris.paint, iris.cover).add(lid.paint, lid.cover);
 }
 
-template <class Texel>
-SharedImage eye_image(std::string name, glm::ivec2 cells, glm::ivec2 size, Texel texel) {
+/// `texels(eye, mood)` gives a texel for each layer of the image.
+template <std::size_t Layers = 1, class Texels>
+SharedImage eye_image(std::string name, glm::ivec2 cells, glm::ivec2 size, Texels texels) {
     return lazy_image(std::move(name), [=] {
-        Image image(size.x, size.y);
+        Image image(size.x, int{Layers} * size.y);
         for_each_row(size.y, size.x, [&](int y) {
             for (int x = 0; x < size.x; ++x) {
                 const glm::vec2 place = (glm::vec2(x, y) + 0.5F) / glm::vec2(size) * glm::vec2(cells);
                 const auto mood = static_cast<Mood>(static_cast<int>(place.y) * cells.x + static_cast<int>(place.x));
-                image.at(x, size.y - 1 - y) = texel(EyeSpot::in_cell(glm::fract(place)), mood);
+                const std::array<Rgba8, Layers> layers{texels(EyeSpot::in_cell(glm::fract(place)), mood)};
+                for (int i = 0; i < int{Layers}; ++i) image.at(x, (i + 1) * size.y - 1 - y) = layers[i];
             }
         });
         return image;
@@ -122,12 +124,16 @@ Material eye_material(const Palette& palette) {
         const glm::ivec2 cell(mood % kMoodColumns, mood / kMoodColumns);
         material.expressions.push_back({std::string(kMoodNames[mood]), glm::vec2(cell) * kMoodCell});
     }
-    material.map(MapRole::Color).image = eye_image("eyes color", kCells, kAtlas, [palette](EyeSpot eye, Mood mood) {
-        return texel_of(whole_eye(eye, mood, palette).lit);
+    const SharedImage layers = eye_image<2>("eyes", kCells, kAtlas, [palette](EyeSpot eye, Mood mood) {
+        const Paint paint = whole_eye(eye, mood, palette);
+        return std::array{texel_of(paint.lit), texel_of(paint.shade, 0)};
     });
-    material.map(MapRole::Shadow).image = eye_image("eyes shadow", kCells, kAtlas, [palette](EyeSpot eye, Mood mood) {
-        return texel_of(whole_eye(eye, mood, palette).shade, 0);
-    });
+    const auto layer = [&](std::string name, std::size_t index) {
+        return lazy_image(
+            std::move(name), [layers, index] { return layer_of(layers, index); }, kLayerBytes);
+    };
+    material.map(MapRole::Color).image = layer("eyes color", 0);
+    material.map(MapRole::Shadow).image = layer("eyes shadow", 1);
     material.map(MapRole::Lid).image = eye_image("eyes lid", kCells, kAtlas, [palette](EyeSpot eye, Mood mood) {
         const Layer lid = lid_layer(eye, mood, palette);
         return texel_of(lid.paint.lit, lid.cover);

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "pica200/assets/builtin/builtin.h"
-#include "pica200/assets/builtin/mascot/anatomy.h"
+#include "pica200/assets/builtin/mascot/layers.h"
 #include "pica200/assets/builtin/surface.h"
 #include "pica200/assets/load.h"
 #include "pica200/assets/model_space.h"
@@ -76,18 +76,9 @@ Image painted_layers(const std::vector<Canvas>& canvases, Sheet sheet, const Pal
     return layers;
 }
 
-Image layer_of(const SharedImage& layers, std::size_t index) {
-    layers->keep();  // four maps are cut from one painting
-    const std::shared_ptr<const Image> all = layers->shared_pixels();
-    Image image(kSheetSide, kSheetSide);
-    std::copy_n(&all->pixels[index * image.pixels.size()], image.pixels.size(), image.pixels.begin());
-    return image;
-}
-
 Material sheet_material(const std::string& name, Sheet sheet, const Canvases& canvases, const Palette& palette) {
     constexpr float kRelief = 1.5F;
     constexpr int kSmall = kSheetSide / 2;
-    constexpr std::size_t kLayerBytes = sizeof(Rgba8) * kSheetSide * kSheetSide;
     const SharedImage layers = lazy_image(name, [=] { return painted_layers(*canvases, sheet, palette); });
     Material material{.name = name};
     const auto set = [&](MapRole role, std::function<Image()> make) {
