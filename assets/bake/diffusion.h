@@ -3,6 +3,7 @@
 #pragma once
 
 #include "pica200/assets/bake/proxy.h"
+#include "pica200/assets/mesh/buckets.h"
 
 namespace pica200 {
 
@@ -10,26 +11,16 @@ class Diffusion {
 public:
     explicit Diffusion(const ProxySurface& surface);
 
-    /// Keeps a vertex's value as it is.
-    void pin(u32 vertex);
-
-    /// Blurs a value for each vertex over about `radius`.
-    void spread(std::vector<glm::vec3>& values, double radius) const;
-
-private:
-    using Field = std::vector<glm::dvec3>;
+    /// Blurs a value for each vertex over about `radius`. The `pinned` vertices keep theirs.
+    void spread(std::vector<glm::vec3>& values, double radius, std::span<const u32> pinned = {}) const;
 
     struct Link {
-        u32 from;
-        u32 to;
+        u32 neighbour;
         double conductance;
     };
 
-    /// The values that would become `after` in this time, each times its area.
-    void undo(const Field& after, double time, Field& before) const;
-    void step(Field& values, double time) const;
-
-    std::vector<Link> links_;
+private:
+    Buckets<Link> links_;  ///< of each vertex, so that any thread can work out any vertex alone
     std::vector<double> areas_;
 };
 

@@ -1,5 +1,7 @@
 #include "pica200/assets/bake/proxy.h"
 
+#include <tbb/parallel_invoke.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -10,6 +12,7 @@ namespace pica200 {
 namespace {
 
 constexpr std::size_t kLeafTriangles = 4;
+constexpr std::size_t kTrianglesPerTask = 2048;
 
 float squared_length(glm::vec3 vector) { return glm::dot(vector, vector); }
 
@@ -68,13 +71,17 @@ void Proxy::build(std::size_t node, std::span<Triangle> triangles) {  // NOLINT(
     const glm::vec3 size = bounds.size();
     const int axis = size.x > std::max(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
     const std::size_t half = triangles.size() / 2;
-    const auto rank = [&](const Triangle& triangle) {
-        return std::pair(surface_.positions[triangle[0]][axis], triangle);
+    const auto comes_first = [&](const Triangle& a, const Triangle& b) {
+        const float place_a = surface_.positions[a[0]][axis];
+        const float place_b = surface_.positions[b[0]][axis];
+        return place_a != place_b ? place_a < place_b : a < b;
     };
-    std::nth_element(triangles.begin(), triangles.begin() + std::ssize(triangles) / 2, triangles.end(),
-                     [&](const Triangle& a, const Triangle& b) { return rank(a) < rank(b); });
-    build(2 * node, triangles.first(half));
-    build(2 * node + 1, triangles.subspan(half));
+    std::nth_element(triangles.begin(), triangles.begin() + std::ssize(triangles) / 2, triangles.end(), comes_first);
+    const auto build_first = [&] { build(2 * node, triangles.first(half)); };         // NOLINT(misc-no-recursion)
+    const auto build_second = [&] { build(2 * node + 1, triangles.subspan(half)); };  // NOLINT(misc-no-recursion)
+    if (triangles.size() > kTrianglesPerTask) return tbb::parallel_invoke(build_first, build_second);
+    build_first();
+    build_second();
 }
 
 void Proxy::measure(const Triangle& triangle, Search& search) const {

@@ -6,27 +6,29 @@
 namespace pica200 {
 namespace {
 
-/// Each edge once for each triangle that has it, in order.
+/// Each edge once for each triangle that has it, filed under its lower vertex.
 class EdgeList {
 public:
-    explicit EdgeList(const ProxySurface& surface) {
-        for (const auto& [a, b, c] : surface.triangles) keys_.insert(keys_.end(), {key(a, b), key(b, c), key(c, a)});
-        std::ranges::sort(keys_);
+    struct Edge {
+        u32 higher = 0;
+        u32 middle = kNoVertex;  ///< the vertex that splits it
+    };
+
+    explicit EdgeList(const ProxySurface& surface)
+        : edges_(surface.positions.size(), [&](auto add) {
+              for (const auto& [a, b, c] : surface.triangles)
+                  for (const auto& [from, to] : {std::pair(a, b), {b, c}, {c, a}})
+                      add(std::min(from, to), Edge{std::max(from, to)});
+          }) {
+        for (std::size_t i = 0; i < surface.positions.size(); ++i) std::ranges::sort(edges_[i], {}, &Edge::higher);
     }
 
-    [[nodiscard]] std::size_t size() const { return keys_.size(); }
-    [[nodiscard]] std::size_t place_of(u32 a, u32 b) const {
-        return std::ranges::lower_bound(keys_, key(a, b)) - keys_.begin();
-    }
-    [[nodiscard]] bool is_rim(u32 a, u32 b) const {
-        const std::size_t next = place_of(a, b) + 1;
-        return next == keys_.size() || keys_[next] != key(a, b);
+    std::span<Edge> between(u32 a, u32 b) {
+        return std::ranges::equal_range(edges_[std::min(a, b)], std::max(a, b), {}, &Edge::higher);
     }
 
 private:
-    static u64 key(u32 a, u32 b) { return u64{std::min(a, b)} << 32 | std::max(a, b); }
-
-    std::vector<u64> keys_;
+    Buckets<Edge> edges_;
 };
 
 ProxySurface welded_surface(const Part& part) {
@@ -43,10 +45,9 @@ ProxySurface welded_surface(const Part& part) {
 
 /// Splits each triangle in four.
 void subdivide(ProxySurface& surface) {
-    const EdgeList edges(surface);
-    std::vector<u32> middles(edges.size(), kNoVertex);
+    EdgeList edges(surface);
     const auto middle = [&](u32 a, u32 b) {
-        u32& vertex = middles[edges.place_of(a, b)];
+        u32& vertex = edges.between(a, b).front().middle;
         if (vertex == kNoVertex) {
             vertex = static_cast<u32>(surface.positions.size());
             surface.positions.push_back((surface.positions[a] + surface.positions[b]) * 0.5F);
@@ -61,13 +62,13 @@ void subdivide(ProxySurface& surface) {
     surface.triangles = std::move(triangles);
 }
 
-/// The rim of an opening stays, or the opening would grow.
-Diffusion with_rims_pinned(Diffusion diffusion, const ProxySurface& surface) {
-    const EdgeList edges(surface);
+std::vector<u32> rim_vertices(const ProxySurface& surface) {
+    EdgeList edges(surface);
+    std::vector<u32> rim;
     for (const Triangle& triangle : surface.triangles)
         for (std::size_t i = 0; i < 3; ++i)
-            if (edges.is_rim(triangle[i], triangle[(i + 1) % 3])) diffusion.pin(triangle[i]);
-    return diffusion;
+            if (edges.between(triangle[i], triangle[(i + 1) % 3]).size() == 1) rim.push_back(triangle[i]);
+    return rim;
 }
 
 }  // namespace
@@ -79,7 +80,8 @@ ProxySurface smoothed_proxy(const Part& part, float radius) {
     for (int level = 0; level < kMostSubdivisions && surface.triangles.size() < kFineEnough; ++level)
         subdivide(surface);
     const Diffusion diffusion(surface);
-    with_rims_pinned(diffusion, surface).spread(surface.positions, radius);
+    // The rim of an opening stays, or the opening would grow.
+    diffusion.spread(surface.positions, radius, rim_vertices(surface));
     // Uneven triangles leave a ripple in the normals, which a hard shadow border would show.
     surface.normals = welded_normals(surface.positions, surface.triangles);
     diffusion.spread(surface.normals, radius / 2);

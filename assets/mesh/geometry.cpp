@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
+
+#include "pica200/assets/mesh/buckets.h"
 
 namespace pica200 {
 namespace {
@@ -74,33 +75,24 @@ FaceShape face_shape(std::span<const glm::vec3> positions, const Triangle& trian
 }
 
 /// The corners (3 * triangle + place) that meet at each welded position.
-struct CornerFans {
-    std::vector<u32> starts;
-    std::vector<u32> corners;
-
-    explicit CornerFans(const Mesh& mesh) : starts(mesh.positions.size() + 1), corners(3 * mesh.triangles.size()) {
-        const std::vector<u32> welded = weld_positions(mesh.positions);
-        const auto position_of = [&](std::size_t corner) { return welded[mesh.triangles[corner / 3][corner % 3]]; };
-        for (std::size_t corner = 0; corner < corners.size(); ++corner) ++starts[position_of(corner)];
-        std::partial_sum(starts.begin(), starts.end(), starts.begin());
-        for (auto corner = static_cast<u32>(corners.size()); corner-- > 0;)
-            corners[--starts[position_of(corner)]] = corner;
-    }
-
-    [[nodiscard]] std::span<const u32> at(std::size_t position) const {
-        return std::span(corners).subspan(starts[position], starts[position + 1] - starts[position]);
-    }
-};
+Buckets<u32> corner_fans(const Mesh& mesh) {
+    const std::vector<u32> welded = weld_positions(mesh.positions);
+    return {mesh.positions.size(), [&](auto add) {
+                u32 corner = 0;
+                for (const Triangle& triangle : mesh.triangles)
+                    for (const u32 vertex : triangle) add(welded[vertex], corner++);
+            }};
+}
 
 std::vector<glm::vec3> corner_normals(const Mesh& mesh) {
     std::vector<FaceShape> faces;
     faces.reserve(mesh.triangles.size());
     for (const Triangle& triangle : mesh.triangles) faces.push_back(face_shape(mesh.positions, triangle));
 
-    const CornerFans fans(mesh);
-    std::vector<glm::vec3> normals(fans.corners.size());
+    const Buckets<u32> fans = corner_fans(mesh);
+    std::vector<glm::vec3> normals(3 * mesh.triangles.size());
     for (std::size_t position = 0; position < mesh.positions.size(); ++position) {
-        const std::span<const u32> fan = fans.at(position);
+        const std::span<const u32> fan = fans[position];
         const std::size_t step = fan.size() / kMaxCreaseValence + 1;
         for (const u32 corner : fan) {
             const glm::vec3 own = faces[corner / 3].normal;

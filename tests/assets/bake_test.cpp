@@ -1,7 +1,11 @@
+#include <tbb/task_arena.h>
+
 #include <cmath>
+#include <numbers>
 #include <random>
 
 #include "model_files.h"
+#include "pica200/assets/bake/diffusion.h"
 #include "pica200/assets/bake/light_table.h"
 #include "pica200/assets/bake/normals.h"
 #include "pica200/assets/builtin/surface.h"
@@ -49,6 +53,43 @@ TEST_CASE("A bumpy ball gets a ball's normals, and keeps its shape", "[assets][b
     bake_vertex_normals(model, smoothed_proxies(model, {true}, 0.1F));
     CHECK(worst_lean(first_mesh(model)) < 2);
     CHECK((corners(model) == shape));
+}
+
+/// The unit square.
+ProxySurface flat_sheet(int cells) {
+    ProxySurface sheet;
+    sheet.add(grid_mesh(cells, cells, [](glm::vec2 uv) { return glm::vec3(uv, 0); }));
+    return sheet;
+}
+
+TEST_CASE("Diffusion flattens a wave as three implicit steps of the heat equation do", "[assets][bake]") {
+    constexpr double kRadius = 0.1;
+    const double frequency = std::numbers::pi * GENERATE(1, 3, 6);
+    const ProxySurface sheet = flat_sheet(80);  // enough for several tasks
+    const auto wave = [&](glm::vec3 at) {
+        return glm::dvec3(std::cos(frequency * at.x), std::cos(frequency * at.y), 1);
+    };
+    std::vector<glm::vec3> values(sheet.positions.size());
+    std::ranges::transform(sheet.positions, values.begin(), wave);
+    Diffusion(sheet).spread(values, kRadius);
+    const double left = std::pow(1 + frequency * frequency * kRadius * kRadius / 12, -3);
+    double worst = 0;
+    for (std::size_t i = 0; i < values.size(); ++i)
+        worst =
+            std::max(worst, glm::distance(glm::dvec3(values[i]), wave(sheet.positions[i]) * glm::dvec3(left, left, 1)));
+    CHECK(worst < 0.01);  // the grid is least true at its corners
+}
+
+TEST_CASE("A proxy keeps the rim of an opening, and is the same on any number of threads", "[assets][bake]") {
+    const Part tent{.meshes = {grid_mesh(
+                        40, 40, [](glm::vec2 uv) { return glm::vec3(uv, uv.x * (1 - uv.x) * uv.y * (1 - uv.y)); })}};
+    const ProxySurface proxy = smoothed_proxy(tent, 0.2F);
+    const auto on_rim = [](glm::vec3 at) { return std::min({at.x, at.y, 1 - at.x, 1 - at.y}) < 1e-4F; };
+    CHECK(proxy.triangles.size() == 4 * 2 * 40 * 40);
+    CHECK(proxy.positions.size() == 81 * 81);
+    CHECK(std::ranges::count_if(proxy.positions, on_rim) == 4 * 80);
+    const ProxySurface alone = tbb::task_arena(1).execute([&] { return smoothed_proxy(tent, 0.2F); });
+    CHECK((alone.positions == proxy.positions && alone.normals == proxy.normals));
 }
 
 TEST_CASE("The tree finds the nearest point of a proxy", "[assets][bake]") {
