@@ -30,13 +30,14 @@ public:
 
     Exit run() override {
         const Scene scene = scene_.open(source_);
-        const auto files = export_scene(scene, name_.empty() ? usual_name(scene) : name_);
+        const CompiledFrame frame = compile_frame(scene, scene.time());
+        const auto files = export_scene(scene, frame, name_.empty() ? usual_name(scene) : name_);
         OutputFiles outputs;
         for (const Path& file : scene.files()) outputs.protect(file);
         const std::vector<Path> left_over = add_export(outputs, folder_, files);
         print_notes_on(scene);
         Gpu gpu;
-        gpu.replay(compile(scene));
+        gpu.replay(frame.trace);
         const Exit exit = report_diagnostics(gpu.diagnostics(), source_.empty() ? "mascot" : source_);
         outputs.commit();
         print_note(fmt::format("wrote {} and {}", (folder_ / files.front().name).string(),

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "pica200/base/error.h"
-#include "pica200/scene/compile.h"
 #include "pica200/scene/export.h"
 #include "pica200/scene/export/header.h"
 #include "pica200/scene/preset/pass/program.h"
@@ -44,9 +43,8 @@ std::string c_identifier(std::string_view text) {
     return identifier.empty() || identifier.front() <= '9' ? "look" + identifier : identifier;
 }
 
-std::vector<ExportedFile> export_scene(const Scene& scene, std::string_view name) {
+std::vector<ExportedFile> export_scene(const Scene& scene, const CompiledFrame& compiled, std::string_view name) {
     const auto shot = scene.at(scene.time());
-    const CompiledFrame compiled = compile_frame(scene, scene.time());
     if (shot->canvas.stereo > 0)
         throw Error({.cause = "an export holds one picture", .remedy = "leave out stereo, and draw once for each eye"});
     if (compiled.memory.targets_outside_vram)

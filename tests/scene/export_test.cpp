@@ -56,7 +56,7 @@ TEST_CASE("An exported header compiles, and what it sends gives the pixels of re
         const Scene scene = Scene::open("", Json::parse(options, ""));
         const ScratchFolder folder;
         int shaders = 0;
-        for (const ExportedFile& file : export_scene(scene, "Look")) {
+        for (const ExportedFile& file : export_scene(scene, compile_frame(scene, scene.time()), "Look")) {
             folder.write(file.name, file.content.view());
             if (file.name.ends_with(".pica"))
                 shaders += static_cast<int>(assemble(text_of(file.content.view())).entries.size());
