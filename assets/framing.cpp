@@ -93,19 +93,27 @@ struct Extremes {
         points.fill(glm::vec3(std::numeric_limits<float>::quiet_NaN()));
     }
 
-    void add(glm::vec3 point, u32 id = 0) {
+    static float reach_of(glm::vec3 point, std::size_t direction) {
         const auto& [x, y, z] = kDirectionAxes;
-        PerDirection own;
+        return point.x * x[direction] + point.y * y[direction] + point.z * z[direction];
+    }
+
+    /// Most points set no record, which this finds out without a branch, for two opposite directions at a time.
+    [[nodiscard]] bool may_set_record(glm::vec3 point) const {
         int records = 0;
-        // Most points set no record, which this loop finds out without a branch.
-        for (std::size_t i = 0; i < kDirections; ++i) {
-            own[i] = point.x * x[i] + point.y * y[i] + point.z * z[i];
-            records += own[i] >= reaches[i] ? 1 : 0;
+        for (std::size_t i = 0; i < kDirections / 2; ++i) {
+            const float reach = reach_of(point, i);
+            records += (reach >= reaches[i] ? 1 : 0) + (-reach >= reaches[kDirections - 1 - i] ? 1 : 0);
         }
-        if (records == 0 || !is_finite(point)) return;
+        return records > 0;
+    }
+
+    void add(glm::vec3 point, u32 id = 0) {
+        if (!may_set_record(point) || !is_finite(point)) return;
         for (std::size_t i = 0; i < kDirections; ++i) {
-            if (own[i] > reaches[i] || (own[i] == reaches[i] && lies_before(point, points[i], 0))) {
-                reaches[i] = own[i];
+            const float reach = reach_of(point, i);
+            if (reach > reaches[i] || (reach == reaches[i] && lies_before(point, points[i], 0))) {
+                reaches[i] = reach;
                 points[i] = point;
                 ids[i] = id;
             }
