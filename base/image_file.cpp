@@ -36,6 +36,9 @@ STBIDEF char* stbi_zlib_decode_malloc_guesssize_headerflag(const char* stream, i
     const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!inflater || stream_size < header) return nullptr;
+    // A sound zlib header is a multiple of 31.
+    if (header > 0 && (static_cast<pica200::u8>(stream[0]) << 8 | static_cast<pica200::u8>(stream[1])) % 31 != 0)
+        return nullptr;
     for (std::size_t room = std::max(guess, 1); room <= std::numeric_limits<int>::max(); room *= 2) {
         std::unique_ptr<char, void (*)(void*)> inflated(static_cast<char*>(std::malloc(room)), std::free);
         if (!inflated) break;

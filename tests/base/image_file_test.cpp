@@ -105,7 +105,7 @@ TEST_CASE("A written PNG reads back", "[images]") {
     std::mt19937 random(GENERATE(range(0, 20)));
     const auto side = [&] { return static_cast<int>(1 + random() % 70); };
     Image image{side(), side()};
-    const u32 varying_bits = random() & random();
+    const u32 varying_bits = random();
     for (Rgba8& pixel : image.pixels) pixel = Rgba8::from_word(random() & varying_bits);
     CHECK(decode_image(encode_png(image), "fast") == image);
     CHECK(decode_image(encode_png(image, PngEffort::Smallest), "small") == image);
@@ -125,10 +125,14 @@ TEST_CASE("A PNG whose compressed data is damaged is refused", "[images]") {
         return test::error_from([&] { reds_of(grey_png(2, 1, false, stream)); });
     };
     const Bytes sound = stored({0, 10, 20});
-    Bytes unknown_block = sound;
-    unknown_block[2] = 7;
+    const auto with_byte = [&](std::size_t place, u8 value) {
+        Bytes stream = sound;
+        stream[place] = value;
+        return stream;
+    };
     const auto refused = has_text("grey.png: cannot decode the image: the file is truncated or damaged");
-    CHECK_THAT(error_of(unknown_block), refused);
+    CHECK_THAT(error_of(with_byte(1, 2)), refused);      // in the header
+    CHECK_THAT(error_of(with_byte(2, 7)), refused);      // an unknown kind of block
     CHECK_THAT(error_of(stored({0, 10})), refused);      // a pixel is missing
     CHECK_THAT(error_of(stored({5, 10, 20})), refused);  // there is no filter 5
     for (auto end = sound.begin(); end != sound.end() - 4; ++end) CHECK_THAT(error_of({sound.begin(), end}), refused);
