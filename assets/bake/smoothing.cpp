@@ -24,7 +24,9 @@ public:
     }
 
     std::span<Edge> between(u32 a, u32 b) {
-        return std::ranges::equal_range(edges_[std::min(a, b)], std::max(a, b), {}, &Edge::higher);
+        const std::span<Edge> edges = edges_[std::min(a, b)];
+        return {std::ranges::lower_bound(edges, std::max(a, b), {}, &Edge::higher),
+                std::ranges::upper_bound(edges, std::max(a, b), {}, &Edge::higher)};
     }
 
 private:
