@@ -70,24 +70,23 @@ Layer lid_layer(const EyeSpot& eye, Mood mood, const Palette& palette) {
     return {Paint(kInk).add(palette.cream, skin * (1 - ink)), glm::max(skin, ink)};
 }
 
-Paint whole_eye(const EyeSpot& eye, Mood mood, const Palette& palette) {
-    const Layer lid = lid_layer(eye, mood, palette);
+Paint whole_eye(const EyeSpot& eye, const Layer& lid, const Palette& palette) {
     if (lid.cover >= 1) return lid.paint;
     const Layer iris = iris_layer(eye, palette);
     return Paint(kWhite).add(iris.paint, iris.cover).add(lid.paint, lid.cover);
 }
 
-/// `texels(eye, mood)` gives a texel for each layer of the image.
-template <std::size_t Layers = 1, class Texels>
-SharedImage eye_image(std::string name, glm::ivec2 cells, glm::ivec2 size, Texels texels) {
+/// `paint(eye, mood, texel)` sets `texel(layer)` for each layer of the image.
+template <class PaintTexel>
+SharedImage eye_image(std::string name, glm::ivec2 cells, glm::ivec2 size, int layers, PaintTexel paint) {
     return lazy_image(std::move(name), [=] {
-        Image image(size.x, int{Layers} * size.y);
+        Image image(size.x, layers * size.y);
         for_each_row(size.y, size.x, [&](int y) {
             for (int x = 0; x < size.x; ++x) {
                 const glm::vec2 place = (glm::vec2(x, y) + 0.5F) / glm::vec2(size) * glm::vec2(cells);
                 const auto mood = static_cast<Mood>(static_cast<int>(place.y) * cells.x + static_cast<int>(place.x));
-                const std::array<Rgba8, Layers> layers{texels(EyeSpot::in_cell(glm::fract(place)), mood)};
-                for (int i = 0; i < int{Layers}; ++i) image.at(x, (i + 1) * size.y - 1 - y) = layers[i];
+                const auto texel = [&](int layer) -> Rgba8& { return image.at(x, (layer + 1) * size.y - 1 - y); };
+                paint(EyeSpot::in_cell(glm::fract(place)), mood, texel);
             }
         });
         return image;
@@ -124,25 +123,26 @@ Material eye_material(const Palette& palette) {
         const glm::ivec2 cell(mood % kMoodColumns, mood / kMoodColumns);
         material.expressions.push_back({std::string(kMoodNames[mood]), glm::vec2(cell) * kMoodCell});
     }
-    const SharedImage layers = eye_image<2>("eyes", kCells, kAtlas, [palette](EyeSpot eye, Mood mood) {
-        const Paint paint = whole_eye(eye, mood, palette);
-        return std::array{texel_of(paint.lit), texel_of(paint.shade, 0)};
-    });
+    const auto paint_eye = [palette](EyeSpot eye, Mood mood, const auto& texel) {
+        const Layer lid = lid_layer(eye, mood, palette);
+        const Paint paint = whole_eye(eye, lid, palette);
+        texel(0) = texel_of(paint.lit);
+        texel(1) = texel_of(paint.shade, 0);
+        texel(2) = texel_of(lid.paint.lit, lid.cover);
+    };
+    const SharedImage layers = eye_image("eyes", kCells, kAtlas, 3, paint_eye);
     const auto layer = [&](std::string name, std::size_t index) {
         return lazy_image(
             std::move(name), [layers, index] { return layer_of(layers, index); }, kLayerBytes);
     };
     material.map(MapRole::Color).image = layer("eyes color", 0);
     material.map(MapRole::Shadow).image = layer("eyes shadow", 1);
-    material.map(MapRole::Lid).image = eye_image("eyes lid", kCells, kAtlas, [palette](EyeSpot eye, Mood mood) {
-        const Layer lid = lid_layer(eye, mood, palette);
-        return texel_of(lid.paint.lit, lid.cover);
-    });
-    const auto iris_texel = [palette](EyeSpot eye, Mood /*mood*/) {
+    material.map(MapRole::Lid).image = layer("eyes lid", 2);
+    const auto paint_iris = [palette](EyeSpot eye, Mood /*mood*/, const auto& texel) {
         const Layer iris = iris_layer(eye, palette);
-        return texel_of(iris.paint.lit, iris.cover);
+        texel(0) = texel_of(iris.paint.lit, iris.cover);
     };
-    material.map(MapRole::Iris) = {.image = eye_image("eyes iris", {1, 1}, {kSheetSide, kSheetSide / 2}, iris_texel),
+    material.map(MapRole::Iris) = {.image = eye_image("eyes iris", {1, 1}, {kSheetSide, kSheetSide / 2}, 1, paint_iris),
                                    .wrap_u = MapWrap::Border,
                                    .wrap_v = MapWrap::Border,
                                    .transform = {kMoodColumns, 0, 0, kMoodRows, 0, 0}};
