@@ -2,7 +2,7 @@
 #pragma once
 
 #include <array>
-#include <optional>
+#include <map>
 
 #include "pica200/base/color.h"
 
@@ -14,15 +14,13 @@ using Etc1Texels = std::array<Rgba8, 16>;
 /// The block's colour word. Alpha is ignored.
 u64 encode_etc1_block(const Etc1Texels& texels);
 
-/// Encodes blocks one after another. Painted maps have wide areas of one colour, so a block that repeats the one
-/// before it is not fitted again.
+/// Remembers the blocks that it has encoded, such as those of one row of tiles. In painted maps most are repeats.
 class Etc1Encoder {
 public:
     u64 encode(const Etc1Texels& texels);
 
 private:
-    std::optional<Etc1Texels> last_texels_;
-    u64 last_word_ = 0;
+    std::map<std::array<u32, 16>, u64> known_words_;
 };
 
 }  // namespace pica200

@@ -257,14 +257,16 @@ TEST_CASE("ETC1 blocks are the same in every release", "[assets][texture]") {
     CHECK(digest == 0x4118F385050D9EC0);
 }
 
-TEST_CASE("A run of ETC1 blocks gets the words that each would get alone", "[assets][texture]") {
+TEST_CASE("ETC1 blocks that repeat, or nearly do, get the words that each would get alone", "[assets][texture]") {
     std::mt19937 random(9);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test is to be repeatable
     Etc1Encoder encoder;
-    Etc1Texels texels{};
+    std::vector<Etc1Texels> seen(1);
     for (int block = 0; block < 500; ++block) {
+        Etc1Texels texels = seen[random() % seen.size()];
+        if (random() % 2 == 0) texels[random() % texels.size()] = Rgba8::from_word(random());
         CAPTURE(block);
         REQUIRE(encoder.encode(texels) == encode_etc1_block(texels));
-        if (random() % 2 == 0) texels[random() % texels.size()] = Rgba8::from_word(random());
+        seen.push_back(texels);
     }
 }
 
