@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "pica200/assets/bake/coarsening.h"
 #include "pica200/assets/bake/diffusion.h"
 #include "pica200/assets/mesh/geometry.h"
 
@@ -33,16 +34,21 @@ private:
     Buckets<Edge> edges_;
 };
 
+ProxySurface without_spare_vertices(ProxySurface surface) {
+    Mesh mesh{.triangles = std::move(surface.triangles), .positions = std::move(surface.positions)};
+    merge_vertices(mesh);
+    return {.positions = std::move(mesh.positions), .triangles = std::move(mesh.triangles)};
+}
+
 ProxySurface welded_surface(const Part& part) {
     ProxySurface whole;
     for (const Mesh& mesh : part.meshes) whole.add(mesh);
     const std::vector<u32> firsts = weld_positions(whole.positions);
-    Mesh welded{.positions = std::move(whole.positions)};
+    ProxySurface welded{.positions = std::move(whole.positions)};
     for (const auto& [a, b, c] : whole.triangles)
         if (firsts[a] != firsts[b] && firsts[b] != firsts[c] && firsts[c] != firsts[a])
             welded.triangles.push_back({firsts[a], firsts[b], firsts[c]});
-    merge_vertices(welded);
-    return {.positions = std::move(welded.positions), .triangles = std::move(welded.triangles)};
+    return without_spare_vertices(std::move(welded));
 }
 
 /// Splits each triangle in four.
@@ -78,7 +84,13 @@ std::vector<u32> rim_vertices(const ProxySurface& surface) {
 ProxySurface smoothed_proxy(const Part& part, float radius) {
     constexpr int kMostSubdivisions = 2;
     constexpr std::size_t kFineEnough = 4096;
+    constexpr std::size_t kTooFine = 131072;
     ProxySurface surface = welded_surface(part);
+    if (surface.triangles.size() > kTooFine) {
+        // Heat crosses one edge in each iteration of the solver, so detail far below the radius only slows it.
+        coarsen(surface, rim_vertices(surface), radius / 8, kTooFine);
+        surface = without_spare_vertices(std::move(surface));
+    }
     for (int level = 0; level < kMostSubdivisions && surface.triangles.size() < kFineEnough; ++level)
         subdivide(surface);
     const Diffusion diffusion(surface);

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "model_files.h"
+#include "pica200/assets/bake/coarsening.h"
 #include "pica200/assets/bake/diffusion.h"
 #include "pica200/assets/bake/light_table.h"
 #include "pica200/assets/bake/normals.h"
@@ -90,6 +91,29 @@ TEST_CASE("A proxy keeps the rim of an opening, and is the same on any number of
     CHECK(std::ranges::count_if(proxy.positions, on_rim) == 4 * 80);
     const ProxySurface alone = tbb::task_arena(1).execute([&] { return smoothed_proxy(tent, 0.2F); });
     CHECK((alone.positions == proxy.positions && alone.normals == proxy.normals));
+}
+
+TEST_CASE("Coarsening loses only short edges, and keeps the rim and the area", "[assets][bake]") {
+    ProxySurface sheet = flat_sheet(60);
+    std::vector<u32> rim;
+    for (u32 i = 0; i < sheet.positions.size(); ++i)
+        if (glm::fract(sheet.positions[i].x) == 0 || glm::fract(sheet.positions[i].y) == 0) rim.push_back(i);
+    coarsen(sheet, rim, 0.9F / 60, 0);
+    CHECK(sheet.triangles.size() == 2 * 60 * 60);
+    coarsen(sheet, rim, 0.2F, 2000);
+    CHECK(sheet.triangles.size() <= 2000);
+    CHECK(sheet.triangles.size() > 1000);  // a round halves them at most
+    double twice_area = 0;
+    for (const Triangle& triangle : sheet.triangles) twice_area += area_normal(sheet.positions, triangle).z;
+    CHECK(twice_area == Approx(2));
+}
+
+TEST_CASE("A very fine bumpy ball gets a ball's normals from a smaller proxy", "[assets][bake]") {
+    Model model = ball(384, 0.01F);
+    const ProxySurface proxy = smoothed_proxy(model.parts[0], 0.1F);
+    CHECK(proxy.triangles.size() <= 131072);
+    bake_vertex_normals(model, {std::make_shared<Proxy>(proxy)});
+    CHECK(worst_lean(first_mesh(model)) < 2);
 }
 
 TEST_CASE("The tree finds the nearest point of a proxy", "[assets][bake]") {
