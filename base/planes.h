@@ -18,7 +18,7 @@ void grow_for_vectors(std::vector<T>& elements, std::size_t count) {
 }
 
 /// A batch is shaded once it has this many fragments.
-inline constexpr u32 kBatchSize = 256;
+inline constexpr u32 kBatchSize = 768;
 
 /// Room for a full batch, the row of blocks that filled it, and a last partial vector.
 inline constexpr u32 kPlaneLength = kBatchSize + 128 + 32;
@@ -36,6 +36,8 @@ inline Rgba8 color_at(const ColorPlanes& planes, std::size_t fragment) {
     const auto channel = [&](std::size_t number) { return static_cast<u8>(planes[number][fragment]); };
     return {channel(0), channel(1), channel(2), channel(3)};
 }
+
+struct alignas(8) FloatPair : std::array<float, 2> {};
 
 /// Four floats that one 128-bit load brings: a vertex attribute or a uniform.
 struct alignas(16) Row : std::array<float, 4> {};

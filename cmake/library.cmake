@@ -11,6 +11,10 @@ function(pica200_compile_options target)
         # False alarms: inside std::string at -O3 (GCC bug 105329), and about sources that a unity build includes.
         target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Wno-restrict>
                                $<$<BOOL:${CMAKE_UNITY_BUILD}>:-Wno-subobject-linkage>)
+        if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+            # Its default for clearing or copying a few hundred bytes is an instruction that takes long to start.
+            target_compile_options(${target} PRIVATE -mstringop-strategy=libcall)
+        endif()
     endif()
 endfunction()
 

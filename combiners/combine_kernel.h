@@ -34,25 +34,26 @@ HWY_INLINE Shorts apply_operation(const Input& in) {
 template <CombinerOp Op>
 HWY_INLINE void run_step(const CombinerStep step, u32 count, CombinerPlanes& planes) {
     u16* result = planes[step.result / 4][step.result % 4].data();
-    const auto plane = [&](u32 k, u32 i) PICA200_INLINE { return load(&step.inputs[k].in(planes)[i]); };
+    const auto plane = [&](u32 k, std::size_t i) PICA200_INLINE { return load(&step.inputs[k].in(planes)[i]); };
     if ((step.shift | step.inputs[0].flip | step.inputs[1].flip | step.inputs[2].flip) == 0 &&
         Op != CombinerOp::Dot3Rgb) {
         constexpr bool kMayOverflow = Op != CombinerOp::Modulate && Op != CombinerOp::Interpolate;
-        for (u32 i = 0; i < count; i += kShortLanes) {
+#pragma GCC unroll 2
+        for (std::size_t i = 0; i < count; i += kShortLanes) {
             const Shorts value = apply_operation<Op>([&](u32 k) PICA200_INLINE { return plane(k, i); });
             store(kMayOverflow ? Min(value, shorts(255)) : value, result + i);
         }
         return;
     }
     const Shorts factor = shorts(static_cast<u16>(1U << step.shift));
-    for (u32 i = 0; i < count; i += kShortLanes) {
+    for (std::size_t i = 0; i < count; i += kShortLanes) {
         const auto in = [&](u32 k) PICA200_INLINE { return plane(k, i) ^ shorts(step.inputs[k].flip); };
         store(Min(apply_operation<Op>(in) * factor, shorts(255)), result + i);
     }
 }
 
 inline void run_combiners(const CombinerProgram& program, u32 count, CombinerPlanes& planes) {
-    for (u32 index = 0; index < program.step_count; ++index) {
+    for (std::size_t index = 0; index < program.step_count; ++index) {
         const CombinerStep& step = program.steps[index];
         switch (step.op) {
             case CombinerOp::Replace: run_step<CombinerOp::Replace>(step, count, planes); break;
@@ -70,7 +71,7 @@ inline void run_combiners(const CombinerProgram& program, u32 count, CombinerPla
 
 /// Packs a colour into words of the form 0xRRGGBBAA.
 inline void pack_color(const ColorRef color, const CombinerPlanes& planes, u32 count, IntPlane& packed) {
-    for (u32 i = 0; i < count; i += kShortLanes) {
+    for (std::size_t i = 0; i < count; i += kShortLanes) {
         const auto pair = [&](ChannelRef high, ChannelRef low) PICA200_INLINE {
             return (hn::ShiftLeft<8>(load(&high.in(planes)[i])) | load(&low.in(planes)[i])) ^
                    shorts(static_cast<u16>(high.flip << 8 | low.flip));

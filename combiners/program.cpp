@@ -33,12 +33,12 @@ bool is_dot_product(CombinerOp op) { return op == CombinerOp::Dot3Rgb || op == C
 
 class StageCompiler {
 public:
-    StageCompiler(const CombinerDemand& demand, CombinerProgram& program) : demand_(demand), program_(program) {}
+    StageCompiler(const CombinerSetup& setup, CombinerProgram& program) : setup_(setup), program_(program) {}
 
-    void add_stages(const CombinerState& state) {
-        ColorRef next_buffer = constant_color(state.buffer_color);
+    void add_stages() {
+        ColorRef next_buffer = constant_color(setup_.buffer_color);
         for (number_ = 0; number_ < kStageCount; ++number_) {
-            const CombinerStage& stage = state.stages[number_];
+            const CombinerStage& stage = setup_.stages[number_];
             add_stage(stage);
             previous_ = program_.stages[number_].result;
             buffer_ = next_buffer;
@@ -77,7 +77,7 @@ private:
         // Measured: stage 0 has no previous result, and takes its third source instead.
         const CombinerSource which =
             number_ == 0 && sources[input] == CombinerSource::Previous ? sources[2] : sources[input];
-        if (static_cast<u32>(which) < kUnitColors) return demand_.unit_colors[static_cast<u32>(which)];
+        if (static_cast<u32>(which) < kUnitColors) return setup_.unit_colors[static_cast<u32>(which)];
         if (which == CombinerSource::Buffer) return buffer_;
         if (which == CombinerSource::Constant) return constant_color(constant);
         return which == CombinerSource::Previous ? previous_ : ColorRef{};
@@ -96,7 +96,7 @@ private:
         return result;
     }
 
-    const CombinerDemand& demand_;
+    const CombinerSetup& setup_;
     CombinerProgram& program_;
     u32 number_ = 0;
     ColorRef previous_;
@@ -123,18 +123,18 @@ Rgba8 color_at(const ColorRef& color, const CombinerPlanes& planes, std::size_t 
     return {channel(0), channel(1), channel(2), channel(3)};
 }
 
-CombinerProgram compile_combiners(const CombinerState& state, const CombinerDemand& demand) {
+CombinerProgram compile_combiners(const CombinerSetup& setup) {
     CombinerProgram program;
-    StageCompiler(demand, program).add_stages(state);
+    StageCompiler(setup, program).add_stages();
     for (u32 channel = 0; channel < 4; ++channel) {
         const u32 stage = channel == kAlphaChannel
                               ? kStageCount - 1
-                              : std::min(demand.rgb_from_stage.value_or(kStageCount), kStageCount - 1);
-        if (demand.skip_nothing || demand.channels[channel])
+                              : std::min(setup.rgb_from_stage.value_or(kStageCount), kStageCount - 1);
+        if (setup.skip_nothing || setup.channels[channel])
             program.output[channel] = program.stages[stage].result[channel];
     }
-    if (demand.skip_nothing) {
-        for (const ColorRef& color : demand.unit_colors) {
+    if (setup.skip_nothing) {
+        for (const ColorRef& color : setup.unit_colors) {
             for (const ChannelRef channel : color) program.planes_read.set(channel.plane);
         }
     } else {

@@ -26,6 +26,8 @@ struct ChannelRef {
     static constexpr ChannelRef of(u32 color, u32 channel) { return {.plane = static_cast<u8>(4 * color + channel)}; }
 
     [[nodiscard]] const ChannelPlane& in(const CombinerPlanes& planes) const { return planes[plane / 4][plane % 4]; }
+
+    friend bool operator==(ChannelRef, ChannelRef) = default;
 };
 
 using ColorRef = std::array<ChannelRef, 4>;
@@ -60,13 +62,18 @@ struct CombinerProgram {
     [[nodiscard]] bool reads(CombinerSource source) const { return reads_rgb(source) || reads(source, 3); }
 };
 
-struct CombinerDemand {
+/// All that a program depends on.
+struct CombinerSetup {
+    std::array<CombinerStage, kStageCount> stages;
+    Rgba8 buffer_color;
     std::array<ColorRef, kUnitColors> unit_colors;  ///< constants, for a unit that is off
     std::array<bool, 4> channels{};                 ///< those of the output that are used; the others become 0
     bool skip_nothing = false;
     std::optional<u32> rgb_from_stage;
+
+    friend bool operator==(const CombinerSetup&, const CombinerSetup&) = default;
 };
 
-CombinerProgram compile_combiners(const CombinerState& state, const CombinerDemand& demand);
+CombinerProgram compile_combiners(const CombinerSetup& setup);
 
 }  // namespace pica200

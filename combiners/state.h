@@ -87,12 +87,16 @@ struct CombinerHalf {
     std::array<Operand, 3> operands{};
     CombinerScale scale = CombinerScale::One;
     bool update_buffer = false;  ///< stages 0 to 3 only; the result is visible two stages later
+
+    friend bool operator==(const CombinerHalf&, const CombinerHalf&) = default;
 };
 
 struct CombinerStage {
     CombinerHalf<RgbOperand> rgb;
     CombinerHalf<AlphaOperand> alpha;
     Rgba8 constant{255, 255, 255, 255};
+
+    friend bool operator==(const CombinerStage&, const CombinerStage&) = default;
 };
 
 struct GasLight {

@@ -51,18 +51,19 @@ void plan_slot(const LightingState& state, const LightTables& tables, u32 positi
     slot.needs_half_vector =
         (slot.has_specular0 && light.geometric_factor0) || (slot.has_specular1 && light.geometric_factor1);
 
-    const auto use = [&](u32 number) {
+    const auto use = [&](u32 number, TableLookup& lookup) {
         plan.tables_read |= 1U << number;
-        return &tables[number];
+        lookup.entries = &tables[number];
+        lookup.number = number;
     };
-    if (light.attenuated) slot.distance_table = use(distance_table_number(slot.number));
+    if (light.attenuated) use(distance_table_number(slot.number), slot.distance_table);
     for (u32 kind = 0; kind < kLightTableKinds; ++kind) {
         const auto table = static_cast<LightTable>(kind);
         const bool enabled = table == LightTable::Spot ? light.spot : state.table(table).enabled;
         if (!enabled || !configuration_has(state.configuration, table)) continue;
         if (!is_needed(table, slot, plan.demand, position + 1 == plan.slot_count)) continue;
         TableLookup& lookup = slot.lookups[kind] = plan_lookup(state, table, light);
-        lookup.entries = use(table_number(table, slot.number));
+        use(table_number(table, slot.number), lookup);
         slot.inputs_used |= 1U << static_cast<u32>(lookup.input);
         slot.needs_half_vector |=
             lookup.input == TableInput::NH || lookup.input == TableInput::VH || lookup.input == TableInput::CosPhi;

@@ -20,17 +20,17 @@ HWY_INLINE Vector3 operator*(const Vector3& a, const Vector3& b) { return {a.x *
 HWY_INLINE Vector3 operator*(const Vector3& a, Floats b) { return a * vector3(b); }
 HWY_INLINE Floats dot(const Vector3& a, const Vector3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
-HWY_INLINE Vector3 load_vector(const VectorPlanes& planes, u32 i) {
+HWY_INLINE Vector3 load_vector(const VectorPlanes& planes, std::size_t i) {
     return {load(&planes[0][i]), load(&planes[1][i]), load(&planes[2][i])};
 }
 
-HWY_INLINE void store_vector(const Vector3& value, VectorPlanes& planes, u32 i) {
+HWY_INLINE void store_vector(const Vector3& value, VectorPlanes& planes, std::size_t i) {
     store(value.x, &planes[0][i]);
     store(value.y, &planes[1][i]);
     store(value.z, &planes[2][i]);
 }
 
-HWY_INLINE Vector3 load_rgb(const ColorPlanes& color, u32 i) {
+HWY_INLINE Vector3 load_rgb(const ColorPlanes& color, std::size_t i) {
     return {to_floats(load_channel(&color[0][i])), to_floats(load_channel(&color[1][i])),
             to_floats(load_channel(&color[2][i]))};
 }
@@ -40,7 +40,7 @@ inline constexpr float kLeastDivisor = 0x1p-100F;
 
 HWY_INLINE Floats reciprocal(Floats value) { return floats(1) / at_least(value, floats(kLeastDivisor)); }
 
-HWY_INLINE Vector3 load_bump(const ColorPlanes& map, bool recalculates_z, u32 i) {
+HWY_INLINE Vector3 load_bump(const ColorPlanes& map, bool recalculates_z, std::size_t i) {
     Vector3 bump = load_rgb(map, i) * floats(2.0F / 255) + vector3(floats(-1));
     if (recalculates_z) bump.z = Sqrt(at_least(floats(1) - (bump.x * bump.x + bump.y * bump.y), floats(0)));
     return bump;
@@ -49,7 +49,7 @@ HWY_INLINE Vector3 load_bump(const ColorPlanes& map, bool recalculates_z, u32 i)
 inline void find_frames(const LightingPlan& plan, const ColorPlanes& bump_map, u32 count, LightingPlanes& planes) {
     const BumpMode bump_mode = plan.bump_mode;
     const bool needs_tangent = plan.needs_tangent;
-    for (u32 i = 0; i < count; i += kLanes) {
+    for (std::size_t i = 0; i < count; i += kLanes) {
         const Floats x = load(&planes.quaternion[0][i]);
         const Floats y = load(&planes.quaternion[1][i]);
         const Floats z = load(&planes.quaternion[2][i]);
@@ -82,7 +82,7 @@ inline void find_frames(const LightingPlan& plan, const ColorPlanes& bump_map, u
 }
 
 inline void find_views(u32 count, LightingPlanes& planes) {
-    for (u32 i = 0; i < count; i += kLanes) {
+    for (std::size_t i = 0; i < count; i += kLanes) {
         const Vector3 to_eye = load_vector(planes.to_eye, i);
         const Vector3 view = to_eye * reciprocal(Sqrt(dot(to_eye, to_eye)));
         store_vector(view, planes.view, i);

@@ -15,11 +15,20 @@ void WorkBudget::refuse() const {
 Machine::Machine(const GpuOptions& options)
     : isa(isa_named(options.isa)),
       workers(options.threads),
-      budget(options.work_limit),
-      memory([this](AddressRange range) {
-          textures.forget(range);
-          untested_depths.erase(untested_depths.lower_bound(range.start), untested_depths.lower_bound(range.end()));
-      }) {}
+      budget(options.work_limit, [this] { finish_draws(); }),
+      memory(
+          [this](AddressRange range) {
+              textures.forget(range);
+              untested_depths.erase(untested_depths.lower_bound(range.start), untested_depths.lower_bound(range.end()));
+          },
+          [this](AddressRange range) { finish_draws_into(range); }) {}
+
+void Machine::count_fragments(const RasterTotals& totals) {
+    budget.spend(totals.fragments);
+    counters.fragments += totals.fragments;
+    counters.fragments_passed += totals.fragments_passed;
+    registers[reg::kGasMaxFeedback] = std::max(registers[reg::kGasMaxFeedback], totals.densest_gas);
+}
 
 void Machine::expect_flushed(std::string_view part, std::string_view event) {
     if (!unflushed_target) return;

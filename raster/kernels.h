@@ -19,6 +19,8 @@ struct TriangleList {
 struct Bands {
     RasterBox bounds;
     int height_log2 = 0;
+
+    [[nodiscard]] u32 count(u32 rows) const { return ((rows - 1) >> height_log2) + 1; }
 };
 
 struct BinSummary {
@@ -36,6 +38,7 @@ struct RasterKernels {
                                 std::span<TriangleList> lists);
     /// Leaves the last fragments in the workspace's batch.
     void (*cover_triangles)(const DrawJob& job, const RasterBox& box, const TriangleList& list, Workspace& work);
+    bool (*covers_a_pixel)(const DrawJob& job, const RasterBox& box, const TriangleList& list, Workspace& work);
     void (*shade_batch)(const DrawJob& job, Workspace& work);
 };
 

@@ -59,6 +59,8 @@ struct ShadedMesh {
     u32 triangle_count = 0;
     std::vector<u32> corners;
 
+    bool has_perspective = false;  ///< without it, as in all 2D work, correcting for it would change no bit
+
     /// After clipping: the vertices from here on were made by it, and each triangle's number before it.
     u32 first_cut_vertex = 0;
     std::vector<u32> origins;
@@ -70,6 +72,9 @@ struct ShadedMesh {
     /// Also makes room in rows that have just come to be stored.
     void resize_vertices(u32 count);
     void resize_triangles(u32 count);
+
+    /// Takes over what rasterising a clipped mesh reads, with these attributes.
+    void copy_for_drawing(const ShadedMesh& other, u32 attributes);
 
     /// Rows that are not stored read as ones, like outputs that nothing maps.
     [[nodiscard]] ShadedVertex vertex(u32 number) const;

@@ -36,7 +36,7 @@ void record_fragment(const DrawJob& job, i32 fragment, const Workspace& work, Fr
     const Framebuffer& target = plan.state.target;
     const auto word = static_cast<u32>(fragment);
     const u32 y = bit_field(word, kFragmentRowShift, kFragmentSlotShift - kFragmentRowShift);
-    const u32 triangle = work.batch.triangles[word >> kFragmentSlotShift];
+    const u32 triangle = work.batch.triangles[slot_of(fragment)];
     const auto color_of = [&](CombinerSource source) { return color_at(work.colors[static_cast<u32>(source)], 0); };
     record.pixel = {target.color_address, bit_field(word, 0, kFragmentRowShift),
                     target.top_row_first ? target.height - 1 - y : y};

@@ -15,23 +15,22 @@ HWY_INLINE void store_shadow_reference(const Sampler& sampler, Floats distance, 
     store(Max(to_integer_depth(clamp(distance, 0, 1), 0x1p24F) - words(sampler.shadow_bias), ints(0)), to);
 }
 
-inline void project_coordinates(const Sampler& sampler, u32 points, u32 count, SamplingPlanes& planes) {
-    for (u32 point = 0; point < points; ++point) {
-        auto& [u, v, w] = planes.coordinates[point];
-        for (u32 i = 0; i < count; i += kLanes) {
-            const Floats divisor = load(&w[i]);
-            if (sampler.is_shadow()) store_shadow_reference(sampler, Abs(divisor), &planes.shadow_reference[i]);
-            if (sampler.is_shadow() && !sampler.shadow_perspective) continue;
-            store(load(&u[i]) / divisor, &u[i]);
-            store(load(&v[i]) / divisor, &v[i]);
-        }
+inline void project_coordinates(const Sampler& sampler, SamplePoint point, u32 count, SamplingPlanes& planes) {
+    auto& [u, v, w] = planes.coordinates[point];
+    for (u32 i = 0; i < count; i += kLanes) {
+        const Floats divisor = load(&w[i]);
+        if (sampler.is_shadow()) store_shadow_reference(sampler, Abs(divisor), &planes.shadow_reference[i]);
+        if (sampler.is_shadow() && !sampler.shadow_perspective) continue;
+        store(load(&u[i]) / divisor, &u[i]);
+        store(load(&v[i]) / divisor, &v[i]);
     }
 }
 
-/// The fragment chooses the face, and its whole group is projected on that one.
-inline void choose_cube_faces(const Sampler& sampler, u32 points, u32 count, SamplingPlanes& planes) {
+/// The fragment chooses the face, so it must be the last of the points to be projected.
+inline void project_on_cube(const Sampler& sampler, SamplePoint point, u32 count, SamplingPlanes& planes) {
+    const auto& own = planes.coordinates[kAtFragment];
+    auto& at = planes.coordinates[point];
     for (u32 i = 0; i < count; i += kLanes) {
-        const auto& own = planes.coordinates[kAtFragment];
         const Floats x = load(&own[0][i]);
         const Floats y = load(&own[1][i]);
         const Floats z = load(&own[2][i]);
@@ -43,21 +42,26 @@ inline void choose_cube_faces(const Sampler& sampler, u32 points, u32 count, Sam
         const Ints axis = IfThenElse(for_ints(on_x), ints(0), IfThenElse(for_ints(on_y), ints(2), ints(4)));
         store(axis + IfThenZeroElse(for_ints(positive), ints(1)), &planes.face[i]);
         if (sampler.is_shadow()) store_shadow_reference(sampler, Abs(major), &planes.shadow_reference[i]);
-        for (u32 point = 0; point < points; ++point) {
-            auto& at = planes.coordinates[point];
-            const Floats u = load(&at[0][i]);
-            const Floats v = load(&at[1][i]);
-            const Floats w = load(&at[2][i]);
-            const Floats magnitude = Abs(IfThenElse(on_x, u, IfThenElse(on_y, v, w)));
-            const Floats p = IfThenElse(on_x, Xor(Neg(w), sign), IfThenElse(on_y, u, Xor(u, sign)));
-            const Floats q = IfThenElse(on_y, Xor(w, sign), Neg(v));
-            store((p / magnitude + floats(1)) * floats(0.5F), &at[0][i]);
-            store((q / magnitude + floats(1)) * floats(0.5F), &at[1][i]);
-        }
+        const Floats u = load(&at[0][i]);
+        const Floats v = load(&at[1][i]);
+        const Floats w = load(&at[2][i]);
+        const Floats magnitude = Abs(IfThenElse(on_x, u, IfThenElse(on_y, v, w)));
+        const Floats p = IfThenElse(on_x, Xor(Neg(w), sign), IfThenElse(on_y, u, Xor(u, sign)));
+        const Floats q = IfThenElse(on_y, Xor(w, sign), Neg(v));
+        store((p / magnitude + floats(1)) * floats(0.5F), &at[0][i]);
+        store((q / magnitude + floats(1)) * floats(0.5F), &at[1][i]);
     }
 }
 
-inline void find_level_of_detail(const Sampler& sampler, u32 count, SamplingPlanes& planes) {
+/// Turns three coordinates into the two of an image.
+inline void flatten_coordinates(const Sampler& sampler, SamplePoint point, u32 count, SamplingPlanes& planes) {
+    if (sampler.unit.kind == TextureKind::Flat) return;
+    (sampler.is_cube() ? project_on_cube : project_coordinates)(sampler, point, count, planes);
+}
+
+/// From the coordinates of `count` groups.
+inline void find_level_of_detail(const Sampler& sampler, u32 count, SamplingPlanes& planes, FloatPlane& levels) {
+    for (const SamplePoint point : kGroupPoints) flatten_coordinates(sampler, point, count, planes);
     const std::array sizes{static_cast<float>(sampler.unit.width), static_cast<float>(sampler.unit.height)};
     for (u32 i = 0; i < count; i += kLanes) {
         Floats rho = floats(0x1p-64F);
@@ -67,7 +71,7 @@ inline void find_level_of_detail(const Sampler& sampler, u32 count, SamplingPlan
                 rho = at_least(Abs(load(&planes.coordinates[point][axis][i]) - here) * floats(sizes[axis]), rho);
             }
         }
-        store(log2(at_most(rho, floats(0x1p64F))) + floats(sampler.unit.lod_bias), &planes.level_of_detail[i]);
+        store(log2(at_most(rho, floats(0x1p64F))) + floats(sampler.unit.lod_bias), &levels[i]);
     }
 }
 
@@ -95,59 +99,82 @@ HWY_INLINE Ints wrap_position(Ints position, Ints size, Wrap wrap, bool power_of
     return IfThenElse(position < ints(0), modulo(position + texel, size, power_of_two) - texel, Min(position, size));
 }
 
-/// Gives each fragment its footprint and weights. A nearest sample is a footprint whose weights are zero.
-/// `place(coordinate, size in steps, whether it is linear, wrap mode)` gives the position along one axis.
-template <bool Mipmapped, bool Plain, class Place>
-HWY_INLINE void store_footprints(const Sampler& sampler, u32 count, SamplingPlanes& planes, const Place& place) {
+/// Where the footprints of a vector start along one axis, in steps, and the weights of their second texels.
+struct FootprintSide {
+    Ints position;
+    Ints weight;
+};
+
+/// Gives each fragment its footprint and weights. `side(axis, coordinate, size in steps, i)` places one side.
+template <bool Mipmapped, bool MayBeCube, class Side>
+HWY_INLINE void store_footprints(const Sampler& sampler, u32 count, SamplingPlanes& planes, const Side& side) {
     const TextureLayout layout = sampler.texture->layout();
-    const bool mixed_filters = !Plain && sampler.needs_level_of_detail() && sampler.unit.magnify != sampler.unit.minify;
-    const IntMask magnify_linear = ints(static_cast<i32>(sampler.unit.magnify)) > ints(0);
     const Ints rows_per_face = words(layout.rows_per_face());
-    for (u32 i = 0; i < count; i += kLanes) {
+    for (std::size_t i = 0; i < count; i += kLanes) {
         Ints width = words(layout.width);
         Ints height = words(layout.height);
-        Ints first_row = ints(1);
+        Ints first_row = ints(0);
         if constexpr (Mipmapped) {
             const Ints level = load(&planes.level[i]);
             width = width >> level;
             height = height >> level;
-            first_row += hn::ShiftLeft<1>(words(layout.height) - height + level);
+            first_row = hn::ShiftLeft<1>(words(layout.height) - height + level);
         }
-        if (!Plain && layout.faces > 1) first_row += load(&planes.face[i]) * rows_per_face;
-        IntMask linear = magnify_linear;
-        if (mixed_filters) linear = Xor(linear, for_ints(load(&planes.level_of_detail[i]) > floats(0)));
-        const Ints s =
-            place(load(&planes.coordinates[kAtFragment][0][i]), hn::ShiftLeft<8>(width), linear, layout.wrap_u);
-        const Ints t =
-            place(load(&planes.coordinates[kAtFragment][1][i]), hn::ShiftLeft<8>(height), linear, layout.wrap_v);
-        const Ints pair = (hn::ShiftRight<8>(t) + first_row) * words(layout.pitch()) + hn::ShiftRight<8>(s) + ints(1);
-        store(hn::ShiftLeft<3>(pair), &planes.offset[i]);
-        store((hn::ShiftLeft<16>(t) & ints(0xFF0000)) | (s & ints(0xFF)), &planes.weights[i]);
+        if (MayBeCube && layout.faces > 1) first_row += load(&planes.face[i]) * rows_per_face;
+        const FootprintSide s = side(0, load(&planes.coordinates[kAtFragment][0][i]), hn::ShiftLeft<8>(width), i);
+        const FootprintSide t = side(1, load(&planes.coordinates[kAtFragment][1][i]), hn::ShiftLeft<8>(height), i);
+        store((hn::ShiftRight<8>(t.position) + first_row) * words(layout.pitch()) + hn::ShiftRight<8>(s.position) +
+                  words(layout.pitch() + 1),  // past the margin
+              &planes.footprint[i]);
+        store_channel(s.weight, &planes.weights[0][i]);
+        store_channel(t.weight, &planes.weights[1][i]);
     }
 }
 
-/// The first texel of the footprint, in steps.
-HWY_INLINE Ints first_texel(Ints steps, IntMask linear) {
-    return (steps - IfThenElseZero(linear, ints(kTexelSteps / 2))) & IfThenElse(linear, ints(-1), ints(-kTexelSteps));
+/// For a flat image with one filter, which repeats or clamps on both axes. It does not look out for coordinates that
+/// are very far or not finite, and returns false if there was one.
+template <bool Mipmapped, bool Repeats>
+bool find_usual_footprints(const Sampler& sampler, u32 count, SamplingPlanes& planes) {
+    constexpr auto kFarthest = static_cast<i32>(kFarthestStep);
+    const bool linear = sampler.unit.magnify == Filter::Linear;
+    const Ints to_first_texel = ints(linear ? kTexelSteps / 2 : 0);
+    const Ints weight_bits = ints(linear ? kTexelSteps - 1 : 0);
+    Ints too_far = ints(0);
+    store_footprints<Mipmapped, false>(
+        sampler, count, planes, [&](u32 /*axis*/, Floats coordinate, Ints size, std::size_t /*i*/) PICA200_INLINE {
+            // Out of range, processors convert differently, but always to 0 for NaN or else to a limit.
+            const Ints steps = to_ints(Floor(coordinate * to_floats(size)));
+            too_far |= steps + ints(kFarthest);
+            const Ints position =
+                wrap_position(steps - to_first_texel, size, Repeats ? Wrap::Repeat : Wrap::ClampToEdge, true);
+            return FootprintSide{position, position & weight_bits};
+        });
+    return sign_bits(too_far) == 0;
 }
 
+/// A nearest sample is a footprint whose weights are zero.
 template <bool Mipmapped>
 void find_footprints(const Sampler& sampler, u32 count, SamplingPlanes& planes) {
     const TextureLayout& layout = sampler.texture->layout();
     const bool power_of_two = std::has_single_bit(layout.width) && std::has_single_bit(layout.height);
-    if (power_of_two && layout.faces == 1 && layout.wrap_u == Wrap::Repeat && layout.wrap_v == Wrap::Repeat &&
-        sampler.unit.magnify == sampler.unit.minify) {
-        // The commonest case. The farthest coordinate is a whole number of repeats, so it can count as 0 too.
-        return store_footprints<Mipmapped, true>(
-            sampler, count, planes, [](Floats coordinate, Ints size, IntMask linear, Wrap /*wrap*/) PICA200_INLINE {
-                const Floats steps = coordinate * to_floats(size);
-                return first_texel(to_ints(Floor(IfThenElseZero(Abs(steps) < floats(kFarthestStep), steps))), linear) &
-                       (size - ints(1));
-            });
+    const bool mixed_filters = sampler.needs_level_of_detail() && sampler.unit.magnify != sampler.unit.minify;
+    if (layout.faces == 1 && !mixed_filters) {
+        const bool repeats = layout.wrap_u == Wrap::Repeat && layout.wrap_v == Wrap::Repeat && power_of_two;
+        const bool clamps = layout.wrap_u < Wrap::Repeat && layout.wrap_v < Wrap::Repeat;
+        if (repeats && find_usual_footprints<Mipmapped, true>(sampler, count, planes)) return;
+        if (clamps && find_usual_footprints<Mipmapped, false>(sampler, count, planes)) return;
     }
-    store_footprints<Mipmapped, false>(
-        sampler, count, planes, [=](Floats coordinate, Ints size, IntMask linear, Wrap wrap) PICA200_INLINE {
-            return wrap_position(first_texel(to_texel_steps(coordinate, size), linear), size, wrap, power_of_two);
+    const std::array wraps{layout.wrap_u, layout.wrap_v};
+    const IntMask magnify_linear = ints(static_cast<i32>(sampler.unit.magnify)) > ints(0);
+    store_footprints<Mipmapped, true>(
+        sampler, count, planes, [&](u32 axis, Floats coordinate, Ints size, std::size_t i) PICA200_INLINE {
+            const IntMask linear = mixed_filters
+                                       ? Xor(magnify_linear, for_ints(load(&planes.level_of_detail[i]) > floats(0)))
+                                       : magnify_linear;
+            const Ints steps = to_texel_steps(coordinate, size);
+            const Ints first = IfThenElse(linear, steps - ints(kTexelSteps / 2), steps & ints(-kTexelSteps));
+            const Ints position = wrap_position(first, size, wraps[axis], power_of_two);
+            return FootprintSide{position, position & ints(kTexelSteps - 1)};
         });
 }
 

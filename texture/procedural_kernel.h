@@ -151,6 +151,12 @@ HWY_INLINE Floats procedural_level(const ProceduralState& state, const SamplingP
     return clamp(level, state.min_level, std::min<float>(state.max_level, 7));
 }
 
+/// From the coordinates of `count` groups.
+inline void find_procedural_levels(const ProceduralSampler& sampler, u32 count, const SamplingPlanes& planes,
+                                   FloatPlane& levels) {
+    for (u32 i = 0; i < count; i += kLanes) store(procedural_level(sampler.state, planes, i), &levels[i]);
+}
+
 inline void sample_procedural(const ProceduralSampler& sampler, u32 count, SamplingPlanes& planes, ColorPlanes& out) {
     const ProceduralState& state = sampler.state;
     const bool mipmapped = sampler.needs_level_of_detail();
@@ -163,8 +169,7 @@ inline void sample_procedural(const ProceduralSampler& sampler, u32 count, Sampl
         const Floats v = shift_and_fold(state.v, Abs(v0 + noise * floats(state.v.noise_amplitude)), u0);
         const Floats place = evaluate_map(sampler.tables->rgb_map, procedural_shape(state.rgb_shape, u, v));
 
-        const Floats exact_level = mipmapped ? procedural_level(state, planes, i) : floats(0);
-        store(exact_level, &planes.level_of_detail[i]);
+        const Floats exact_level = mipmapped ? load(&planes.level_of_detail[i]) : floats(0);
         const Ints level = to_ints(mixes_levels ? exact_level : exact_level + floats(0.5F));
         FourFloats color;
         procedural_color(sampler, place, level, color);

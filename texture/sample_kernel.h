@@ -7,19 +7,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace pica200::HWY_NAMESPACE {
 
-/// The weights of a footprint, repeated in both halves of each 32-bit lane.
 struct BilinearWeights {
     Shorts right;
     Shorts left;
     Shorts upper_times_256;
-};
 
-HWY_INLINE BilinearWeights unpack_weights(Ints packed) {
-    const Ints column = packed & ints(0xFF);
-    const Ints row = packed & ints(0xFF0000);
-    const Shorts right = as_shorts(column | hn::ShiftLeft<16>(column));
-    return {right, shorts(kTexelSteps) - right, as_shorts(hn::ShiftLeft<8>(row) | hn::ShiftRight<8>(row))};
-}
+    HWY_INLINE BilinearWeights(Shorts column, Shorts row)
+        : right(column), left(shorts(kTexelSteps) - column), upper_times_256(hn::ShiftLeft<8>(row)) {}
+};
 
 /// The weighted sum of four texels, rounded once, in 16-bit lanes.
 HWY_INLINE Shorts bilinear(Shorts texel, Shorts above, Shorts right, Shorts above_right,
@@ -31,59 +26,46 @@ HWY_INLINE Shorts bilinear(Shorts texel, Shorts above, Shorts right, Shorts abov
     return hn::ShiftRight<8>(lower + MulHigh(upper - lower, weights.upper_times_256) - wrapped + shorts(128));
 }
 
-HWY_INLINE FourFloats load_footprints(const Sampler& sampler, const SamplingPlanes& planes, u32 i) {
-    return load_rows_at(sampler.texture->pairs(), &planes.offset[i]);
-}
-
-/// Two channels of one vector of fragments, in the halves of its 32-bit lanes.
-struct PairedChannels {
-    Shorts red_blue;
-    Shorts green_alpha;
-};
-
-template <bool Linear>
-HWY_INLINE PairedChannels filter_footprints(const Sampler& sampler, const SamplingPlanes& planes, u32 i) {
-    const FourFloats texels = load_footprints(sampler, planes, i);
-    const auto low = [&](u32 k) PICA200_INLINE { return as_shorts(texels[k]) & shorts(255); };
-    const auto high = [&](u32 k) PICA200_INLINE { return hn::ShiftRight<8>(as_shorts(texels[k])); };
-    if constexpr (!Linear) return {low(0), high(0)};
-    const BilinearWeights weights = unpack_weights(load(&planes.weights[i]));
-    return {bilinear(low(0), low(1), low(2), low(3), weights), bilinear(high(0), high(1), high(2), high(3), weights)};
-}
-
-template <bool Linear>
+template <bool Linear, bool Alpha>
 void filter_texels(const Sampler& sampler, u32 count, SamplingPlanes& planes, ColorPlanes& out) {
     // Two vectors of fragments fill one of channels, and the second may be past the last footprint.
-    store(ints(0), &planes.offset[round_up(count, kLanes)]);
-    for (u32 i = 0; i < count; i += kShortLanes) {
-        const PairedChannels first = filter_footprints<Linear>(sampler, planes, i);
-        const PairedChannels second = filter_footprints<Linear>(sampler, planes, i + kLanes);
-        store(ConcatEven(kShorts, second.red_blue, first.red_blue), &out[0][i]);
-        store(ConcatEven(kShorts, second.green_alpha, first.green_alpha), &out[1][i]);
-        store(ConcatOdd(kShorts, second.red_blue, first.red_blue), &out[2][i]);
-        store(ConcatOdd(kShorts, second.green_alpha, first.green_alpha), &out[3][i]);
+    store(ints(0), &planes.footprint[round_up(count, kLanes)]);
+    const TexelPair* pairs = sampler.texture->pairs();
+    for (std::size_t i = 0; i < count; i += kShortLanes) {
+        // Red and green, then blue and alpha, of each of the four texels.
+        const EightShorts texels = load_short_rows_at(pairs, &planes.footprint[i]);
+        const BilinearWeights weights(load(&planes.weights[0][i]), load(&planes.weights[1][i]));
+#pragma GCC unroll 4
+        for (u32 channel = 0; channel < (Alpha ? 4 : 3); ++channel) {
+            const auto texel = [&](u32 corner) PICA200_INLINE {
+                const Shorts both = texels[2 * corner + channel / 2];
+                return channel % 2 == 0 ? both & shorts(255) : hn::ShiftRight<8>(both);
+            };
+            store(Linear ? bilinear(texel(0), texel(1), texel(2), texel(3), weights) : texel(0), &out[channel][i]);
+        }
     }
 }
 
 inline void filter_level(const Sampler& sampler, u32 count, SamplingPlanes& planes, ColorPlanes& out) {
     if (sampler.unit.magnify == Filter::Linear || sampler.unit.minify == Filter::Linear) {
-        filter_texels<true>(sampler, count, planes, out);
+        (sampler.needs_alpha ? filter_texels<true, true> : filter_texels<true, false>)(sampler, count, planes, out);
     } else {
-        filter_texels<false>(sampler, count, planes, out);
+        filter_texels<false, true>(sampler, count, planes, out);
     }
 }
 
 /// Compares first, then filters.
 inline void filter_shadow(const Sampler& sampler, u32 count, const SamplingPlanes& planes, ColorPlanes& out) {
     for (u32 i = 0; i < count; i += kLanes) {
-        const FourFloats texels = load_footprints(sampler, planes, i);
+        const FourFloats texels = load_rows_at(sampler.texture->pairs(), &planes.footprint[i]);
         const Ints reference = load(&planes.shadow_reference[i]);
         const auto intensity = [&](u32 k) PICA200_INLINE {
             const Ints texel = as_ints(texels[k]);
             return as_shorts(IfThenZeroElse(field<8, 24>(texel) < reference, field<0, 8>(texel)));
         };
-        const Shorts light =
-            bilinear(intensity(0), intensity(1), intensity(2), intensity(3), unpack_weights(load(&planes.weights[i])));
+        const BilinearWeights weights(as_shorts(load_channel(&planes.weights[0][i])),
+                                      as_shorts(load_channel(&planes.weights[1][i])));
+        const Shorts light = bilinear(intensity(0), intensity(1), intensity(2), intensity(3), weights);
         for (ChannelPlane& channel : out) store_channel(as_ints(light), &channel[i]);
     }
 }
@@ -91,10 +73,12 @@ inline void filter_shadow(const Sampler& sampler, u32 count, const SamplingPlane
 /// Returns whether any fragment takes a share of the next level.
 inline bool choose_levels(const Sampler& sampler, u32 count, SamplingPlanes& planes) {
     const auto last_level = static_cast<float>(sampler.texture->layout().levels - 1);
+    const auto first_level = static_cast<float>(sampler.unit.min_level);
+    const bool nearest = sampler.unit.mip_filter == Filter::Nearest;
     Ints fractions = ints(0);
-    for (u32 i = 0; i < count; i += kLanes) {
-        const Floats level = clamp(load(&planes.level_of_detail[i]), sampler.unit.min_level, last_level);
-        if (sampler.unit.mip_filter == Filter::Nearest) {
+    for (std::size_t i = 0; i < count; i += kLanes) {
+        const Floats level = clamp(load(&planes.level_of_detail[i]), first_level, last_level);
+        if (nearest) {
             store(to_ints(Ceil(level - floats(0.5F))), &planes.level[i]);
             continue;
         }
@@ -116,7 +100,7 @@ inline void sample_mipmaps(const Sampler& sampler, u32 count, SamplingPlanes& pl
     for (u32 i = 0; i < count; i += kLanes) store(Min(load(&planes.level[i]) + ints(1), last_level), &planes.level[i]);
     find_footprints<true>(sampler, count, planes);
     filter_level(sampler, count, planes, planes.coarser);
-    for (u32 channel = 0; channel < 4; ++channel) {
+    for (u32 channel = 0; channel < (sampler.needs_alpha ? 4 : 3); ++channel) {
         for (u32 i = 0; i < count; i += kShortLanes) {
             const Shorts fraction = load(&planes.level_fraction[i]);
             const Shorts sum =
@@ -126,15 +110,9 @@ inline void sample_mipmaps(const Sampler& sampler, u32 count, SamplingPlanes& pl
     }
 }
 
-/// Samples at `planes.coordinates`.
+/// Samples at the fragments' `planes.coordinates`, and at `planes.level_of_detail` if the sampler needs that.
 inline void sample_texture(const Sampler& sampler, u32 count, SamplingPlanes& planes, ColorPlanes& out) {
-    const u32 points = sampler.needs_level_of_detail() ? kSamplePoints : 1;
-    if (sampler.is_cube()) {
-        choose_cube_faces(sampler, points, count, planes);
-    } else if (sampler.unit.kind != TextureKind::Flat) {
-        project_coordinates(sampler, points, count, planes);
-    }
-    if (sampler.needs_level_of_detail()) find_level_of_detail(sampler, count, planes);
+    flatten_coordinates(sampler, kAtFragment, count, planes);
     if (sampler.texture->layout().levels > 1) return sample_mipmaps(sampler, count, planes, out);
     find_footprints<false>(sampler, count, planes);
     if (sampler.is_shadow()) {

@@ -47,6 +47,9 @@ HWY_INLINE Ints ints(i32 value) { return Set(kInts, value); }
 HWY_INLINE Ints words(u32 value) { return Set(kInts, static_cast<i32>(value)); }
 HWY_INLINE Shorts shorts(u16 value) { return Set(kShorts, value); }
 
+/// Highway 1.0 builds such a vector in memory, lane by lane, unless it starts at a constant.
+HWY_INLINE Ints count_from(std::size_t first) { return Iota(kInts, 0) + words(static_cast<u32>(first)); }
+
 HWY_INLINE Floats load(const float* from) { return LoadU(kFloats, from); }
 HWY_INLINE Ints load(const i32* from) { return LoadU(kInts, from); }
 HWY_INLINE Shorts load(const u16* from) { return LoadU(kShorts, from); }
@@ -60,6 +63,10 @@ HWY_INLINE Ints load_channel(const u16* from) { return PromoteTo(kInts, LoadU(kH
 HWY_INLINE void store_channel(Ints value, u16* to) {
 #if HWY_TARGET == HWY_AVX3
     _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), _mm512_maskz_cvtepi32_epi16(0xFFFF, value.raw));
+#elif HWY_TARGET == HWY_AVX2
+    // Highway's permutation across the halves is slow on AMD processors.
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to),
+                     _mm_packus_epi32(LowerHalf(value).raw, _mm256_extracti128_si256(value.raw, 1)));
 #else
     StoreU(DemoteTo(kHalfShorts, value), kHalfShorts, to);
 #endif
@@ -79,7 +86,7 @@ HWY_INLINE FloatMask for_floats(IntMask mask) { return RebindMask(kFloats, mask)
 
 HWY_INLINE Floats to_floats(Ints value) { return ConvertTo(kFloats, value); }
 
-/// Truncates. The value must be in range, which spares x86 the fix-up for those that are not.
+/// Truncates. Out of range, the result is one of the limits, or 0 for NaN, and differs between processors.
 HWY_INLINE Ints to_ints(Floats value) {
 #if HWY_TARGET == HWY_AVX3
     return Ints{_mm512_maskz_cvttps_epi32(0xFFFF, value.raw)};
@@ -110,6 +117,12 @@ HWY_INLINE Floats clamp(Floats value, float low, float high) {
 /// Rounds to the nearest of 0 to 255, halves upwards.
 HWY_INLINE Ints round_to_byte(Floats value) { return to_ints(clamp(value, 0, 255) + floats(0.5F)); }
 
+/// Limits to 0..255 and truncates. NaN gives 0.
+HWY_INLINE void store_as_channel(Floats value, u16* to) {
+    // With AVX2, NaN converts to a negative number, and `store_channel` makes those 0.
+    store_channel(to_ints(HWY_TARGET == HWY_AVX2 ? at_most(floats(255), value) : clamp(value, 0, 255)), to);
+}
+
 /// The 24-bit depth of a value in 0..1, or the 16-bit one: floor(value * (2^bits - 1)), without rounding on the way.
 HWY_INLINE Ints to_integer_depth(Floats value, float two_to_the_bits) {
     const Floats scaled = value * floats(two_to_the_bits);
@@ -131,6 +144,10 @@ HWY_INLINE Ints field(Ints value) {
 template <int Lsb, int Width>
 HWY_INLINE Ints signed_field(Ints value) {
     return hn::ShiftRight<32 - Width>(hn::ShiftLeft<32 - Lsb - Width>(value));
+}
+
+HWY_INLINE Ints select_bits(Ints mask, Ints where_set, Ints where_clear) {
+    return (where_set & mask) | AndNot(mask, where_clear);
 }
 
 /// The chip's 8-bit product, (a * b + 127) / 255.

@@ -3,12 +3,6 @@
 namespace pica200 {
 namespace {
 
-/// The low byte of the register is the index, which wraps at the table's length.
-void store_entry(std::span<u32> table, u32& index_register, u32 entry) {
-    if (!table.empty()) table[index_register & (table.size() - 1)] = entry;
-    index_register = (index_register & ~0xFFU) | bit_field(index_register + 1, 0, 8);
-}
-
 std::span<u32> procedural_table(ProceduralTables& tables, ProceduralTable which) {
     switch (which) {
         case ProceduralTable::Noise: return tables.noise;
@@ -21,6 +15,15 @@ std::span<u32> procedural_table(ProceduralTables& tables, ProceduralTable which)
 }
 
 }  // namespace
+
+/// The low byte of the register is the index, which wraps at the table's length.
+void PortMemories::store_entry(std::span<u32> table, u32& index_register, u32 entry) const {
+    if (!table.empty() && table[index_register & (table.size() - 1)] != entry) {
+        before_table_changes();
+        table[index_register & (table.size() - 1)] = entry;
+    }
+    index_register = (index_register & ~0xFFU) | bit_field(index_register + 1, 0, 8);
+}
 
 void PortMemories::write_light_table(u32& index_register, u32 entry) {
     const u32 number = bit_field(index_register, 8, 5);

@@ -12,6 +12,7 @@ struct PortMemories {
     ShaderStore geometry{kGeometryCodeWords};
     FixedAttributes fixed_attributes{};
     FragmentTables tables;
+    std::function<void()> before_table_changes;
 
     UploadedTables uploaded;
     bool attributes_had_subnormal = false;
@@ -26,6 +27,7 @@ struct PortMemories {
     void write_procedural_table(u32& index_register, u32 entry);
     void write_fog_table(u32& index_register, u32 entry);
     void write_gas_table(u32& index_register, u32 entry);
+    void store_entry(std::span<u32> table, u32& index_register, u32 entry) const;
 };
 
 }  // namespace pica200

@@ -23,9 +23,9 @@ bool source_matters(const DrawPlan& plan, u32 stage, Half CombinerStage::*half, 
         std::ranges::replace(each.alpha.sources, kMarker, CombinerSource::Constant);
     }
     std::ranges::replace((marked.stages[stage].*half).sources, source, kMarker);
-    CombinerDemand demand{.channels = channels_used(plan)};
-    demand.unit_colors[static_cast<u32>(kMarker)].fill(ChannelRef::of(static_cast<u32>(kMarker), 0));
-    return compile_combiners(marked, demand).reads(kMarker);
+    CombinerSetup setup{.stages = marked.stages, .buffer_color = marked.buffer_color, .channels = channels_used(plan)};
+    setup.unit_colors[static_cast<u32>(kMarker)].fill(ChannelRef::of(static_cast<u32>(kMarker), 0));
+    return compile_combiners(setup).reads(kMarker);
 }
 
 template <class Half>

@@ -108,7 +108,7 @@ void Pipeline::draw_elements() {
         without_counts = split_groups(indices, feed_.group_sizes);
         indices = {raw_bytes(without_counts), true};
     }
-    selection_.select_indexed(kernels_, indices, list.owner, corners_for(indices.size()));
+    selection_.select_indexed(kernels_, indices, corners_for(indices.size()));
     draw_from_arrays();
 }
 
@@ -172,7 +172,7 @@ void Pipeline::draw_mesh(u32 length, u32 projected, VertexSummary summary, const
     has_negative_color_ |= summary.negative_color;
     machine_.counters.triangles += mesh_.triangle_count;
     check_depth_range(mesh_, summary, machine_.report);
-    fragment_stage_.draw(mesh_, summary);
+    fragment_stage_.draw(mesh_, summary, !geometry_.runs_geometry_shader());
 }
 
 void Pipeline::shade_vertices(ShaderRun run, const VertexInputs& inputs, const VertexStage::Sink& sink) {
@@ -202,8 +202,9 @@ VertexSummary Pipeline::shade_into_mesh(const VertexInputs& inputs, const Output
     ShaderRun run = plan_run(ports_.vertex, vertex_settings_, routing.mapped_planes);
     run.enabled_outputs = routing.mapped_planes;
     const auto store = [&](const FloatLanes* outputs, u32 first, u32 count, u32 worker) {
-        VertexPlanes planes{};
+        VertexPlanes planes;  // NOLINT(cppcoreguidelines-pro-type-member-init): the other rows are not looked at
         for (u32 row = 0; row < kShadedRows; ++row) {
+            if (!mesh_.stores(row)) continue;
             for (u32 axis = 0; axis < 4; ++axis) {
                 const u8 plane = routing.planes[row][axis];
                 planes[row][axis] = (plane == OutputRouting::kUnmapped ? kOnes : outputs[plane]).data();

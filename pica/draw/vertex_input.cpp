@@ -59,28 +59,14 @@ void VertexSelection::select_range(u32 first, std::span<u32> corners) {
     for (u32 vertex = 0; vertex < corners.size(); ++vertex) corners[vertex] = corner_of(vertex);
 }
 
-void VertexSelection::select_indexed(const ShaderKernels& kernels, const IndexList& indices, const SharedBytes& load,
-                                     std::span<u32> corners) {
-    constexpr std::size_t kWorthRemembering = 4096;
-    const auto [low, high] = kernels.rebase_indices(indices, corners.data());
+void VertexSelection::select_indexed(const ShaderKernels& kernels, const IndexList& indices, std::span<u32> corners) {
+    const auto [low, high] = kernels.rebase_indices(indices, corners.data(), used_.data());
     lowest_ = low;
     reach_ = high - low;
     count_ = reach_ + 1;
 
-    const bool lasts = load.size() >= kWorthRemembering && load.data() == indices.bytes.data();
-    const auto is_this = [&](const DenseList& list) {
-        return list.load.data() == load.data() && list.load.size() == load.size() && list.wide == indices.wide;
-    };
-    if (lasts && std::any_of(dense_lists_.begin(), dense_lists_.end(), is_this)) return;
-
-    used_.assign(count_, 0);
-    u8* used = used_.data();
-#pragma GCC unroll 8
-    for (const u32 corner : corners) used[vertex_of(corner)] = 1;
-    if (std::memchr(used, 0, count_) == nullptr) {
-        if (lasts) dense_lists_[next_dense_list_++ % dense_lists_.size()] = {load, indices.wide};
-        return;
-    }
+    const u8* used = &used_[low];
+    if (std::memchr(used, 0, count_) == nullptr) return;
 
     numbers_.clear();
     corner_by_number_.resize(count_);

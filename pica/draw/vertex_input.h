@@ -18,9 +18,7 @@ class VertexSelection {
 public:
     /// Both write each entry's corner (see `corner_of`), in the order of submission.
     void select_range(u32 first, std::span<u32> corners);
-    /// `load` is the list, if that lies in bytes that never change.
-    void select_indexed(const ShaderKernels& kernels, const IndexList& indices, const SharedBytes& load,
-                        std::span<u32> corners);
+    void select_indexed(const ShaderKernels& kernels, const IndexList& indices, std::span<u32> corners);
 
     [[nodiscard]] u32 count() const { return count_; }
     /// The vertex numbers in the arrays go from `lowest()` to `lowest() + reach()`.
@@ -31,19 +29,11 @@ public:
     void numbers_from(u32 first, Lanes<i32>& numbers) const;
 
 private:
-    /// A large list that is known to use every vertex within its reach.
-    struct DenseList {
-        SharedBytes load;
-        bool wide = false;
-    };
-
-    std::array<DenseList, 16> dense_lists_;
-    std::size_t next_dense_list_ = 0;
     u32 lowest_ = 0;
     u32 reach_ = 0;
     u32 count_ = 0;
-    std::vector<u8> used_;
-    std::vector<u16> numbers_;  ///< if some within the reach are not used
+    std::vector<u8> used_ = std::vector<u8>(1 << 16);  ///< by index
+    std::vector<u16> numbers_;                         ///< if some within the reach are not used
     std::vector<u32> corner_by_number_;
 };
 

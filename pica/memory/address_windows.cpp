@@ -25,10 +25,13 @@ std::shared_ptr<u8> map_bytes(std::size_t size) {
 
 }  // namespace
 
-std::shared_ptr<u8> AddressWindows::locate(AddressRange range, AddressRange bank, const AddressSpans& defined) {
+bool AddressWindows::holds(AddressRange range) const {
     const auto found = windows_.upper_bound(range.start);
-    Window& window =
-        found != windows_.end() && found->second.range.contains(range) ? found->second : open(range, bank, defined);
+    return found != windows_.end() && found->second.range.contains(range);
+}
+
+std::shared_ptr<u8> AddressWindows::locate(AddressRange range, AddressRange bank, const AddressSpans& defined) {
+    Window& window = holds(range) ? windows_.upper_bound(range.start)->second : open(range, bank, defined);
     window.is_used = true;
     return {window.bytes, window.bytes.get() + (range.start - window.range.start)};
 }

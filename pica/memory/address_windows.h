@@ -21,6 +21,8 @@ struct AddressRange {
     [[nodiscard]] bool contains(AddressRange other) const { return start <= other.start && other.end() <= end(); }
 };
 
+inline constexpr AddressRange kAllAddresses{0, u64{1} << 32};
+
 /// Disjoint ranges, from start to end.
 using AddressSpans = std::map<u64, u64>;
 
@@ -29,6 +31,8 @@ public:
     /// The bytes of `range`, in one piece and with some room after them. To make it one piece, windows may be joined:
     /// the `defined` bytes then move, and pointers from earlier calls keep only their old copy alive.
     std::shared_ptr<u8> locate(AddressRange range, AddressRange bank, const AddressSpans& defined);
+    /// Whether it is one piece already.
+    [[nodiscard]] bool holds(AddressRange range) const;
 
     /// Unmaps the windows that nothing has located since the last call, unless that is all of them.
     void release_idle();

@@ -30,25 +30,40 @@ HWY_INLINE Floats multiply(Floats a, Floats b) {
     return truncate(overflow(IfThenZeroElse(AndNot(Or(IsNaN(a), IsNaN(b)), IsNaN(product)), product)));
 }
 
-/// The same sum of products as `add` and `multiply` give, if it returns true; they are slower by a test for each step.
-template <u32 Terms, class TermAt>
-HWY_INLINE bool add_ordinary_terms(const TermAt& term_at, Floats& sum) {
-    // Sums of zeros and of terms in this range can neither overflow nor need flushing.
-    constexpr u32 kLeast = std::bit_cast<u32>(0x1p-45F);
-    constexpr float kBeyond = 0x1p61F;
-    const auto cut = [](Floats value) PICA200_INLINE { return as_floats(as_ints(value) & words(kFloat24Bits)); };
-    auto least = Set(kWords, ~0U);
-    Ints greatest = ints(0);
+/// Sums of products as `add` and `multiply` give them, as long as `were_exact()`. Those are slower by a test for each
+/// step.
+class OrdinarySums {
+public:
+    HWY_INLINE OrdinarySums() : least_(Set(kWords, ~0U)), greatest_(ints(0)) {}
+
+    /// `zeros` has a bit for each term with a factor of 0, as most of a projection's have. Unless NaN, it adds nothing.
+    template <u32 Terms, class TermAt>
+    HWY_INLINE Floats sum(u32 zeros, const TermAt& term_at) {
+        const auto cut = [](Floats value) PICA200_INLINE { return as_floats(as_ints(value) & words(kFloat24Bits)); };
+        Floats total = floats(0);
 #pragma GCC unroll 4
-    for (u32 index = 0; index < Terms; ++index) {
-        const Floats term = term_at(index);
-        least = Min(least, BitCast(kWords, as_ints(Abs(term)) - ints(1)));
-        greatest = Max(greatest, as_ints(Abs(term)));
-        sum = index == 0 ? cut(term) + floats(0) : cut(sum + cut(term));
+        for (u32 index = 0; index < Terms; ++index) {
+            const Floats term = term_at(index);
+            greatest_ = Max(greatest_, as_ints(Abs(term)));
+            if (bit_field(zeros, index, 1) != 0) continue;
+            least_ = Min(least_, BitCast(kWords, as_ints(Abs(term)) - ints(1)));
+            total = index == 0 ? cut(term) + total : cut(total + cut(term));
+        }
+        return total;
     }
-    return AllTrue(kInts,
-                   And(as_ints(hn::ShiftRight<1>(least)) > words(kLeast / 2), greatest < as_ints(floats(kBeyond))));
-}
+
+    /// Sums of zeros and of terms in this range can neither overflow nor need flushing.
+    [[nodiscard]] HWY_INLINE bool were_exact() const {
+        constexpr u32 kLeast = std::bit_cast<u32>(0x1p-45F);
+        constexpr float kBeyond = 0x1p61F;
+        return AllTrue(
+            kInts, And(as_ints(hn::ShiftRight<1>(least_)) > words(kLeast / 2), greatest_ < as_ints(floats(kBeyond))));
+    }
+
+private:
+    hn::Vec<hn::ScalableTag<u32>> least_;  ///< less one, so that zero does not count
+    Ints greatest_;
+};
 
 /// There is no negative zero.
 HWY_INLINE Floats negate(Floats value) { return floats(0) - value; }

@@ -60,8 +60,9 @@ struct IndexBounds {
 };
 
 struct ShaderKernels {
-    /// Writes each index less the lowest, as a byte offset among rows.
-    IndexBounds (*rebase_indices)(const IndexList& indices, u32* offsets);
+    /// Writes each index less the lowest, as a byte offset among rows. From the lowest index to the highest,
+    /// `used[index]` becomes 1 if the list has it and 0 if not.
+    IndexBounds (*rebase_indices)(const IndexList& indices, u32* offsets, u8* used);
     /// Fills four planes. `vertices` is valid up to a whole vector.
     void (*fetch)(const AttributeSource& source, const Lanes<i32>& vertices, u32 count, FloatLanes* planes);
     /// Runs an instruction that has operands. The rounding mode must be towards zero.

@@ -43,13 +43,15 @@ void add_operand(u32 number, const OperandDescriptor::Source& selection, Operati
     Operand& operand = operation.operands[number] = {
         .source = instruction.sources[number], .swizzle = selection.swizzle, .negate = selection.negate};
     const u32 lanes = lanes_read(operation.opcode, number, operation.write_mask);
+    // A dot product starts again, more carefully, if it has met an unusual number.
+    const bool may_run_twice = is_dot_product(operation.opcode);
     for (u32 lane = 0; lane < 4; ++lane) {
         if (bit_field(lanes, lane, 1) == 0) continue;
         const u32 component = operand.swizzle[lane];
         operand.components |= 1U << component;
-        operation.overwrites_operand |= operand.source >= kFirstTemporary &&
-                                        operand.source == instruction.destination && component < lane &&
-                                        bit_field(operation.write_mask, component, 1) != 0;
+        operation.overwrites_operand |=
+            operand.source >= kFirstTemporary && operand.source == instruction.destination &&
+            (component < lane || may_run_twice) && bit_field(operation.write_mask, component, 1) != 0;
     }
     if (operand.source >= kFirstUniform) {
         operation.index = operand.index = instruction.index;

@@ -18,6 +18,10 @@ struct Operand {
     IndexRegister index = IndexRegister::None;
 };
 
+constexpr bool is_dot_product(Opcode opcode) {
+    return opcode == Opcode::Dp3 || opcode == Opcode::Dp4 || opcode == Opcode::Dph;
+}
+
 struct Operation {
     Instruction instruction;
     Opcode opcode = Opcode::Nop;  ///< an inverted form is given by its plain one
@@ -27,7 +31,7 @@ struct Operation {
     u8 write_mask = 0;
     u8 first_written_plane = 0;
     bool flushes_operands = false;
-    bool overwrites_operand = false;  ///< a component is written before a later one has read it
+    bool overwrites_operand = false;  ///< a component is written before its last reading
     u16 inputs_read = 0;              ///< a bit for each v register
     u64 temporaries_read = 0;         ///< a bit for each plane
 

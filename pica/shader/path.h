@@ -58,6 +58,13 @@ struct FlowState {
 
     [[nodiscard]] u32 depth() const { return calls.size() + ifs.size() + loops.size(); }
 
+    /// Quicker than a new state, since a run mostly ends with its stacks empty.
+    void restart(u32 entry_point, i32 first_loop_counter) {
+        if (depth() != 0) *this = {};
+        address = entry_point;
+        loop_counter = first_loop_counter;
+    }
+
     bool at_end_of_block() {
         return calls.top().end == address + 1 || ifs.top().end == address + 1 || loops.top().end == address + 1;
     }

@@ -65,17 +65,20 @@ bool ShaderUnit::run(const ShaderRun& run, u32 count) {
     all_lanes_ = ~LaneMask{0} >> (kShaderLanes - count);
     execution_ = {run.uniforms, run.uniform_stride, count, run.may_meet_subnormals};
     temporaries_supplied_ = temporaries_written_ = 0;
-    written_ = {};
-    outputs_written_ = {};
     read_from_start_.reset();
     event_count_ = 0;
     for (u32 axis = 0; axis < 2; ++axis) {
-        registers_.address[axis].fill(run.start.address[axis]);
+        if (written_[kAddressSlot + axis] != 0 || registers_.address[axis][0] != run.start.address[axis])
+            registers_.address[axis].fill(run.start.address[axis]);
         registers_.flags[axis] = run.start.flags[axis] ? all_lanes_ : 0;
     }
+    written_ = {};
+    outputs_written_ = {};
 
     waiting_.clear();
-    current_ = {{run.settings.entry_point % run.code_words, run.start.loop_counter}, all_lanes_};
+    current_.state.restart(run.settings.entry_point, run.start.loop_counter);
+    current_.lanes = all_lanes_;
+    current_.steps = 0;
     return run_paths();
 }
 

@@ -56,7 +56,7 @@ HWY_INLINE void queue_small_triangles(const DrawJob& job, const SmallCoverage& c
                 const u32 covered = static_cast<u32>(coverage.blocks[block / 2][lane]) >> (block % 2 * kBlockPixels);
                 const i32 corner = coverage.corners[lane] +
                                    fragment_at(static_cast<i32>(block % 2 * 4), static_cast<i32>(block / 2 * 4), slot);
-                size += expand_block(kBlockOrders[0], covered, corner, &batch.fragments[size]);
+                size += expand_block(kBlockOrders[0], covered, ints(corner), &batch.fragments[size]);
             }
         }
         batch.size = size;
@@ -66,32 +66,34 @@ HWY_INLINE void queue_small_triangles(const DrawJob& job, const SmallCoverage& c
 }
 
 /// The smallest triangles seldom reach the upper half of their block.
-HWY_INLINE u32 expand_sparse_block(u32 covered, i32 corner, i32* to) {
+HWY_INLINE u32 expand_sparse_block(u32 covered, Ints corner, i32* to) {
     if (kLanes < kBlockPixels && HWY_LIKELY(covered <= 0xFF))
-        return expand_block<kBlockPixels / 2>(kBlockOrders[0], covered, corner, to);
+        return expand_block<kHalfBlock>(kBlockOrders[0], covered, corner, to);
     return expand_block(kBlockOrders[0], covered, corner, to);
 }
 
 /// Queues the triangles from `first` on whose coverage binning has found, and returns where they end.
-HWY_INLINE u32 queue_binned_coverage(const DrawJob& job, const TriangleList& list, u32 first, Workspace& work) {
+HWY_INLINE u32 queue_binned_coverage(const DrawJob& job, const TriangleList& list, std::size_t first, Workspace& work) {
     FragmentBatch& batch = work.batch;
     const i32* numbers = list.numbers.data();
     const i32* covered = list.covered.data();
     const i32* corners = list.corners.data();
     const u32 end = list.size;
     while (first < end && covered[first] != 0) {
-        u32 size = batch.size;
+        std::size_t size = batch.size;
         u32 slot = batch.slots;
+        Ints slot_bits = ints(fragment_at(0, 0, slot));
         for (; first < end && covered[first] != 0 && size < kBatchSize; ++first, ++slot) {
             batch.triangles[slot] = static_cast<u32>(numbers[first]);
-            size += expand_sparse_block(static_cast<u32>(covered[first]), corners[first] + fragment_at(0, 0, slot),
+            size += expand_sparse_block(static_cast<u32>(covered[first]), ints(corners[first]) + slot_bits,
                                         &batch.fragments[size]);
+            slot_bits += ints(fragment_at(0, 0, 1));
         }
-        batch.size = size;
+        batch.size = static_cast<u32>(size);
         batch.slots = slot;
         if (size >= kBatchSize) shade_batch(job, work);
     }
-    return first;
+    return static_cast<u32>(first);
 }
 
 inline void cover_triangles(const DrawJob& job, const RasterBox& box, const TriangleList& list, Workspace& work) {
@@ -116,9 +118,17 @@ inline void cover_triangles(const DrawJob& job, const RasterBox& box, const Tria
                 queue_small_triangles<4>(job, coverage, run, numbers, work);
             }
             if (large == 0) break;
-            cover_by_blocks(job, box, static_cast<u32>(numbers[lowest_bit(large)]), work);
+            cover_by_blocks<false>(job, box, static_cast<u32>(numbers[lowest_bit(large)]), work);
         }
     }
+}
+
+inline bool covers_a_pixel(const DrawJob& job, const RasterBox& box, const TriangleList& list, Workspace& work) {
+    for (u32 i = 0; i < list.size; ++i) {
+        if (list.covered[i] != 0 || cover_by_blocks<true>(job, box, static_cast<u32>(list.numbers[i]), work))
+            return true;
+    }
+    return false;
 }
 
 }  // namespace pica200::HWY_NAMESPACE

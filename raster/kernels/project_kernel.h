@@ -18,6 +18,10 @@ HWY_INLINE Floats snap_to_grid(Floats normalised, float half_size, i32 start) {
 
 HWY_INLINE Ints find_outcodes(const RasterState& state, const FourFloats& position) {
     const auto& [x, y, z, w] = position;
+    const FloatMask finite = Abs(x) + Abs(y) + Abs(z) + Abs(w) < Inf(kFloats);
+    const FloatMask well_inside = And(at_least(at_least(Abs(x), Abs(y)), Abs(z)) < w, z <= floats(0));
+    if (!state.clip_plane_enabled && AllTrue(kFloats, And(finite, well_inside))) return ints(0);
+
     const auto bit = [](FloatMask outside, u32 plane)
                          PICA200_INLINE { return IfThenElseZero(for_ints(outside), words(1U << plane)); };
     Ints codes = bit(x > w, kRightPlane) | bit(x < Neg(w), kLeftPlane) | bit(y > w, kTopPlane) |
@@ -26,22 +30,8 @@ HWY_INLINE Ints find_outcodes(const RasterState& state, const FourFloats& positi
         const auto& [a, b, c, d] = state.clip_plane;
         codes |= bit(floats(a) * x + floats(b) * y + floats(c) * z + floats(d) * w < floats(0), kUserPlane);
     }
-    const FloatMask finite = Abs(x) + Abs(y) + Abs(z) + Abs(w) < Inf(kFloats);
     const FloatMask at_eye = And(for_floats(codes == ints(0)), w == floats(0));
     return codes | bit(Or(Not(finite), at_eye), kClipPlanes);
-}
-
-/// Returns the outcodes.
-HWY_INLINE Ints project(const RasterState& state, const FourFloats& position, u32 vertex, ShadedMesh& mesh) {
-    const auto& [x, y, z, w] = position;
-    const Viewport& viewport = state.viewport;
-    store_rows({snap_to_grid(x / w, viewport.half_width, viewport.x),
-                snap_to_grid(y / w, viewport.half_height, viewport.y), z / w, floats(1) / w},
-               &mesh.rows[kWindowRow][vertex]);
-    const hn::Rebind<u8, hn::ScalableTag<i32>> narrow;
-    const Ints codes = find_outcodes(state, position);
-    StoreU(DemoteTo(narrow, codes), narrow, &mesh.outcodes[vertex]);
-    return codes;
 }
 
 HWY_INLINE u32 bits_of_any_lane(Ints value) {
@@ -51,50 +41,82 @@ HWY_INLINE u32 bits_of_any_lane(Ints value) {
     return bits;
 }
 
-/// Measured: a colour loses its sign and is limited to 1 at the vertex. Returns the lanes that were clearly negative.
-HWY_INLINE u32 limit_color(FourFloats& color) {
-    u32 negative = 0;
-#pragma GCC unroll 4
-    for (Floats& channel : color) {
-        negative |= bits_of(for_ints(channel < floats(-1.0F / 256)));
-        channel = at_most(Abs(channel), floats(1));
+/// Stores the positions, their window rows and their outcodes. `load_at(i)` gives a vector of them.
+template <class LoadAt>
+HWY_INLINE void finish_positions(const RasterState state, u32 first, u32 count, ShadedMesh& mesh,
+                                 VertexSummary& summary, const LoadAt& load_at) {
+    const hn::Rebind<u8, hn::ScalableTag<i32>> narrow;
+    const Viewport& viewport = state.viewport;
+    Row* positions = mesh.rows[kPositionRow].data() + first;
+    Row* windows = mesh.rows[kWindowRow].data() + first;
+    u8* outcodes = mesh.outcodes.data() + first;
+    Ints all_codes = ints(0);
+    Ints scaled = ints(0);
+    for (std::size_t i = 0; i < count; i += kLanes) {
+        const FourFloats position = load_at(i);
+        const auto& [x, y, z, w] = position;
+        store_rows(position, positions + i);
+        store_rows({snap_to_grid(x / w, viewport.half_width, viewport.x),
+                    snap_to_grid(y / w, viewport.half_height, viewport.y), z / w, floats(1) / w},
+                   windows + i);
+        const Ints codes = find_outcodes(state, position);
+        StoreU(DemoteTo(narrow, codes), narrow, outcodes + i);
+        const IntMask present = count_from(i) < words(count);
+        all_codes |= IfThenElseZero(present, codes);
+        scaled |= IfThenElseZero(present, as_ints(w) ^ as_ints(floats(1)));
     }
-    return negative;
+    summary.outcodes = bits_of_any_lane(all_codes);
+    summary.has_perspective = !AllTrue(kInts, scaled == ints(0));
 }
 
-/// `load_row(row, i)` gives the rows of a vector of vertices, counted from `first`.
-template <class LoadRow>
+/// Measured: a colour loses its sign and is limited to 1 at the vertex. Returns whether any was clearly negative.
+template <class LoadAt>
+HWY_INLINE bool finish_colors(Row* colors, u32 count, const LoadAt& load_at) {
+    Floats least = floats(0);
+    for (std::size_t i = 0; i < count; i += kLanes) {
+        FourFloats color = load_at(i);
+        Floats least_channel = floats(0);
+#pragma GCC unroll 4
+        for (Floats& channel : color) {
+            least_channel = at_most(channel, least_channel);
+            channel = at_most(Abs(channel), floats(1));
+        }
+        least = at_most(IfThenElseZero(for_floats(count_from(i) < words(count)), least_channel), least);
+        store_rows(color, colors + i);
+    }
+    return !AllFalse(kFloats, least < floats(-1.0F / 256));
+}
+
+/// `rows_of(row)` gives a function that loads that row of a vector of vertices, counted from `first`.
+template <class RowsOf>
 HWY_INLINE VertexSummary finish_vertices(const RasterState& state, u32 first, u32 count, ShadedMesh& mesh,
-                                         const LoadRow& load_row) {
-    Ints outcodes = ints(0);
-    u32 negative = 0;
-    u32 scaled = 0;
-    for (u32 row = 0; row < kShadedRows; ++row) {
+                                         const RowsOf& rows_of) {
+    VertexSummary summary;
+    finish_positions(state, first, count, mesh, summary, rows_of(kPositionRow));
+    if (mesh.stores(kColorRow))
+        summary.negative_color = finish_colors(mesh.rows[kColorRow].data() + first, count, rows_of(kColorRow));
+    for (u32 row = kColorRow + 1; row < kAttributeRows; ++row) {
         if (!mesh.stores(row)) continue;
         Row* rows = mesh.rows[row].data() + first;
-        for (u32 i = 0; i < count; i += kLanes) {
-            FourFloats value = load_row(row, i);
-            if (row == kPositionRow)
-                outcodes |= IfThenElseZero(mask_of(lanes_below(count, i)), project(state, value, first + i, mesh));
-            if (row == kPositionRow) scaled |= ~bits_of(for_ints(value[3] == floats(1))) & lanes_below(count, i);
-            if (row == kColorRow) negative |= limit_color(value) & lanes_below(count, i);
-            store_rows(value, rows + i);
-        }
+        const auto load_at = rows_of(row);
+        for (std::size_t i = 0; i < count; i += kLanes) store_rows(load_at(i), rows + i);
     }
-    return {bits_of_any_lane(outcodes), negative != 0, scaled != 0};
+    return summary;
 }
 
 inline VertexSummary store_vertices(const RasterState& state, const VertexPlanes& planes, u32 first, u32 count,
                                     ShadedMesh& mesh) {
-    return finish_vertices(state, first, count, mesh, [&](u32 row, u32 i) PICA200_INLINE {
-        const auto& [x, y, z, w] = planes[row];
-        return FourFloats{load(x + i), load(y + i), load(z + i), load(w + i)};
+    return finish_vertices(state, first, count, mesh, [&](u32 row) PICA200_INLINE {
+        return [axes = planes[row]](std::size_t i) PICA200_INLINE {
+            return FourFloats{load(axes[0] + i), load(axes[1] + i), load(axes[2] + i), load(axes[3] + i)};
+        };
     });
 }
 
 inline VertexSummary project_vertices(const RasterState& state, u32 first, ShadedMesh& mesh) {
-    return finish_vertices(state, first, mesh.vertex_count - first, mesh, [&](u32 row, u32 i) PICA200_INLINE {
-        return load_rows([rows = &mesh.rows[row][first + i]](u32 lane) PICA200_INLINE { return rows + lane; });
+    return finish_vertices(state, first, mesh.vertex_count - first, mesh, [&](u32 row) PICA200_INLINE {
+        return [rows = mesh.rows[row].data() + first](std::size_t i)
+                   PICA200_INLINE { return load_rows([=](u32 lane) PICA200_INLINE { return rows + i + lane; }); };
     });
 }
 

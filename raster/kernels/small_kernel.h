@@ -77,8 +77,9 @@ private:
         for (u32 x = 0; x < 4; ++x) {
             if (x == 3 && AllTrue(kInts, last_column_ < ints(Column + 3))) return outside ^ ints(0x5F);
             const Ints above = (at[0] + along_y_[0]) | (at[1] + along_y_[1]) | (at[2] + along_y_[2]);
-            outside |= (BroadcastSignBit(at[0] | at[1] | at[2]) & words(1U << spread_bits(x))) |
-                       (BroadcastSignBit(above) & words(4U << spread_bits(x)));
+            const Ints pair =
+                shift_right_unsigned<31>(at[0] | at[1] | at[2]) | hn::ShiftLeft<2>(shift_right_unsigned<31>(above));
+            outside |= ShiftLeftSame(pair, static_cast<int>(spread_bits(x)));
 #pragma GCC unroll 3
             for (u32 k = 0; k < 3; ++k) at[k] += along_x_[k];
         }
