@@ -1,4 +1,4 @@
-"""The four workloads, beside llvmpipe."""
+"""The workloads, beside llvmpipe."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -7,10 +7,19 @@ from typing import Sequence
 
 from harness import Setup, print_table
 
-WORKLOADS = ["fill", "lit", "characters", "tiny"]
+# The least speed-up that each workload should keep.
+FLOORS = {
+    "fill": {"avx2": 2.3, "avx512": 3.5},
+    "lit": {"avx2": 2, "avx512": 2.7},
+    "characters": {"avx2": 2.5, "avx512": 3.5},
+    "tiny": {"avx2": 7, "avx512": 9},
+    "sprites": {"avx2": 2.1, "avx512": 2.9},
+    "sprites-streamed": {"avx2": 2, "avx512": 2.7},
+    "world": {"avx2": 2, "avx512": 2.5},
+}
+WORKLOADS = list(FLOORS)
 SIZES = ["400x240", "1024x1024"]
 THREADS = [1, 2]
-FLOORS = {"avx512": [2.5, 2, 3, 10], "avx2": [1.7, 1.4, 2.2, 8]}
 # Of 255. The two differ in rounding, in the fill rule and in the precision of their filters.
 LARGEST_MEAN_DIFFERENCE = 2
 
@@ -70,20 +79,17 @@ def report(results: Sequence[Result], isas: Sequence[str]) -> None:
         rows.append(row)
     print_table("Milliseconds a frame, on 1 / 2 threads", ["Workload", "llvmpipe", *isas], rows)
     for result in results:
-        floor = FLOORS.get(result.isa, [0] * len(WORKLOADS))[WORKLOADS.index(result.workload)]
+        floor = FLOORS[result.workload].get(result.isa, 0)
         if result.ratio < floor:
-            print(f"Below the floor of {floor}x: {result}")
-    for workload in ["lit", "characters"]:
-        one, two = (by_key[workload, SIZES[1], isas[0], threads].ms for threads in THREADS)
-        print(f"Two threads draw {workload} at {SIZES[1]} {one / two:.2f} times as fast as one")
+            print(f"Below the floor of {floor}x, at {result.ratio:.2f}x: {result}")
 
 
 def chart(results: Sequence[Result], isas: Sequence[str]) -> str:
     """Bars of the speed-up on one thread at the screen's size."""
     shown = [result for result in results if result.threads == 1 and result.size == SIZES[0]]
     colors = dict(zip(isas, ["#2f6fdb", "#e08a1e", "#8a94a3"]))
-    left, group = 90, 18 * len(isas) + 14
-    scale = 470 / max(result.ratio for result in shown)
+    left, group = 125, 18 * len(isas) + 14
+    scale = 435 / max(result.ratio for result in shown)
     bottom = 40 + group * len(WORKLOADS)
     parts = ['<rect width="100%" height="100%" fill="#fff"/>',
              f'<text x="12" y="22" font-weight="bold">Times as fast as llvmpipe: {SIZES[0]}, one thread</text>']

@@ -40,6 +40,10 @@ class Setup:
     def tool(self, name: str) -> Path:
         return self.build / "bench" / f"bench_{name}"
 
+    def isas(self) -> list[str]:
+        """Those that this processor has, fastest first."""
+        return self.run([self.tool("chip"), "isas"]).split()
+
     def chip(self, isa: str = "best", threads: int = 1) -> Server:
         return Server([self.tool("chip"), isa, threads])
 

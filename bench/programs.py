@@ -52,13 +52,10 @@ def ten_models(setup: Setup) -> list[str]:
 def measure_one_command(setup: Setup) -> None:
     rows = []
     for model in ten_models(setup):
-        render: Command = [setup.program, "render", model, "--preset", "phong", "-o", "out.png"]
-        ours, peers, shared = setup.time_commands(
-            [render, [setup.tool("peer"), model, "peer.png"], [setup.tool("import"), model]], 8)
-        rows.append([Path(model).name, f"{shared:.1f}", f"{ours:.1f}", f"{peers:.1f}",
-                     f"{(ours - shared) / (peers - shared):.2f}", f"{setup.peak_megabytes(render):.0f}"])
-    print_table("A model to a PNG, as a whole process, in milliseconds",
-                ["Model", "Import alone", "pica200", "llvmpipe", "Share beyond the import", "Peak MB"], rows)
+        render: Command = [setup.program, "render", model, "-o", "out.png"]
+        ours, peers = setup.time_commands([render, [setup.tool("peer"), model, "peer.png"]], 8)
+        rows.append([Path(model).name, f"{ours:.0f}", f"{peers:.0f}", f"{setup.peak_megabytes(render):.0f}"])
+    print_table("A model to a PNG, as a whole process, in milliseconds", ["Model", "pica200", "llvmpipe", "Peak MB"], rows)
 
 
 def write_suite(setup: Setup, cases: int) -> Command:
@@ -100,12 +97,14 @@ def measure_suites(setup: Setup) -> None:
 
 def measure_growth(setup: Setup) -> None:
     commands: dict[str, Command] = {}
-    for triangles in [100_000, 1_000_000]:
-        model = setup.scratch / f"large-{triangles}.glb"
+    models = {triangles: setup.scratch / f"large-{triangles}.glb" for triangles in [10_000, 100_000, 1_000_000]}
+    for triangles, model in models.items():
         write_bumpy_sphere(model, triangles)
         commands[f"render, {triangles:,} triangles"] = [setup.program, "render", model, "-o", "out.png"]
+    for triangles, model in models.items():
+        commands[f"bake normals, {triangles:,} triangles"] = [setup.program, "bake", "normals", model, "-o", "baked.glb"]
     for cases in [1000, 10_000]:
         commands[f"test, {cases:,} cases"] = write_suite(setup, cases)
     print_table("Growth", ["Command", "Seconds", "Peak MB"],
-                [[name, f"{setup.time_commands([command], 1)[0] / 1000:.2f}", f"{setup.peak_megabytes(command):.0f}"]
+                [[name, f"{setup.time_commands([command], 2)[0] / 1000:.3f}", f"{setup.peak_megabytes(command):.0f}"]
                  for name, command in commands.items()])

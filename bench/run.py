@@ -6,6 +6,7 @@ import json
 import tempfile
 from pathlib import Path
 
+import baseline
 import corners
 import frames
 import programs
@@ -14,14 +15,15 @@ from harness import Setup
 
 MODEL_SUFFIXES = {".glb", ".gltf", ".fbx", ".obj", ".dae"}
 WIDER_SECTIONS = {"command": programs.measure_one_command, "suites": programs.measure_suites,
-                  "corners": corners.measure, "growth": programs.measure_growth, "studio": studio.measure}
+                  "corners": corners.measure, "growth": programs.measure_growth, "studio": studio.measure,
+                  "baseline": baseline.measure}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description="Times pica200 beside Mesa llvmpipe.")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
-    parser.add_argument("--quick", action="store_true", help="the four workloads on the best instruction set only")
-    parser.add_argument("--json", type=Path, metavar="FILE", help="save the four workloads' times")
+    parser.add_argument("--quick", action="store_true", help="the workloads only, on AVX2 and on the best instruction set")
+    parser.add_argument("--json", type=Path, metavar="FILE", help="save the workloads' times")
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="draw them")
     parser.add_argument("--models", type=Path, metavar="FOLDER", help="time commands on the models below this folder")
     parser.add_argument("--only", action="append", choices=["frames", *WIDER_SECTIONS], help="run this section")
@@ -37,7 +39,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         setup = Setup(options.build.resolve(), Path(scratch), models)
         if "frames" in sections:
-            isas = setup.run([setup.tool("chip"), "isas"]).split()[:1 if options.quick else None]
+            runnable = setup.isas()
+            isas = [isa for isa in runnable if not options.quick or isa in (runnable[0], "avx2")]
+            isas.sort(key=lambda isa: isa != "avx2")  # which most users have
             results = frames.measure(setup, isas, 2 if options.quick else 6)
             frames.report(results, isas)
             if options.json:
