@@ -43,10 +43,11 @@ def measure(setup: Setup) -> None:
         return setup.time_commands([[side.program, "render", *words, *options, "-o", "out.png"] for side in sides], 12)
 
     models = ten_models(setup)[:9]
+    suites = [[*write_suite(side, 1000), *options] for side in sides]
     works = [
         ("A default frame of the mascot", frame("400x240"), 0.8),
         ("The same at 1024x1024", frame("1024x1024"), 0.55),
-        ("A suite of 1,000 cases", setup.time_commands([[*write_suite(side, 1000), *options] for side in sides], 3), 0.85),
+        ("A suite of 1,000 cases", setup.time_commands(suites, 3), 0.85),
         ("A cold render, mean of nine models", [sum(times) / len(models) for times in zip(*map(render, models))], 1),
         ("The mascot with --map-format etc1", render("--map-format", "etc1"), 0.6),
     ]

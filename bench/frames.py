@@ -8,7 +8,7 @@ from typing import Sequence
 from harness import Setup, print_table
 
 # The least speed-up that each workload should keep.
-FLOORS = {
+FLOORS: dict[str, dict[str, float]] = {
     "fill": {"avx2": 2.3, "avx512": 3.5},
     "lit": {"avx2": 2, "avx512": 2.7},
     "characters": {"avx2": 2.5, "avx512": 3.5},

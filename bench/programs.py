@@ -55,7 +55,8 @@ def measure_one_command(setup: Setup) -> None:
         render: Command = [setup.program, "render", model, "-o", "out.png"]
         ours, peers = setup.time_commands([render, [setup.tool("peer"), model, "peer.png"]], 8)
         rows.append([Path(model).name, f"{ours:.0f}", f"{peers:.0f}", f"{setup.peak_megabytes(render):.0f}"])
-    print_table("A model to a PNG, as a whole process, in milliseconds", ["Model", "pica200", "llvmpipe", "Peak MB"], rows)
+    print_table("A model to a PNG, as a whole process, in milliseconds",
+                ["Model", "pica200", "llvmpipe", "Peak MB"], rows)
 
 
 def write_suite(setup: Setup, cases: int) -> Command:
@@ -102,7 +103,7 @@ def measure_growth(setup: Setup) -> None:
         write_bumpy_sphere(model, triangles)
         commands[f"render, {triangles:,} triangles"] = [setup.program, "render", model, "-o", "out.png"]
     for triangles, model in models.items():
-        commands[f"bake normals, {triangles:,} triangles"] = [setup.program, "bake", "normals", model, "-o", "baked.glb"]
+        commands[f"bake normals, {triangles:,} triangles"] = [setup.program, "bake", "normals", model, "-o", "out.glb"]
     for cases in [1000, 10_000]:
         commands[f"test, {cases:,} cases"] = write_suite(setup, cases)
     print_table("Growth", ["Command", "Seconds", "Peak MB"],

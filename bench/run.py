@@ -22,7 +22,8 @@ WIDER_SECTIONS = {"command": programs.measure_one_command, "suites": programs.me
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description="Times pica200 beside Mesa llvmpipe.")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
-    parser.add_argument("--quick", action="store_true", help="the workloads only, on AVX2 and on the best instruction set")
+    parser.add_argument("--quick", action="store_true",
+                        help="the workloads only, on AVX2 and on the best instruction set")
     parser.add_argument("--json", type=Path, metavar="FILE", help="save the workloads' times")
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="draw them")
     parser.add_argument("--models", type=Path, metavar="FOLDER", help="time commands on the models below this folder")

@@ -36,7 +36,7 @@ def time_drag(address: str, edits_at: Callable[[int], dict[str, Any]]) -> list[f
 
 def measure(setup: Setup) -> None:
     rows = []
-    command = [setup.program, "studio", "--no-open"]
+    command = [str(setup.program), "studio", "--no-open"]
     with subprocess.Popen(command, cwd=setup.scratch, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as studio:
         try:
             assert studio.stdout

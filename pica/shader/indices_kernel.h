@@ -23,7 +23,8 @@ HWY_INLINE void mark_used(const u8* __restrict indices, std::size_t count, u8* _
     for (std::size_t i = 0; i < count / kInWord; ++i) {
         const u64 word = index_at<u64>(indices, i);
 #pragma GCC unroll 8
-        for (std::size_t k = 0; k < kInWord; ++k) used[static_cast<Index>(word >> (8 * sizeof(Index) * k))] = 1;
+        for (std::size_t k = 0; k < kInWord; ++k)
+            used[std::size_t{static_cast<Index>(word >> (8 * sizeof(Index) * k))}] = 1;
     }
     for (std::size_t i = count - count % kInWord; i < count; ++i) used[index_at<Index>(indices, i)] = 1;
 }
