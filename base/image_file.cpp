@@ -39,7 +39,10 @@ STBIDEF char* stbi_zlib_decode_malloc_guesssize_headerflag(const char* stream, i
     // A sound zlib header is a multiple of 31.
     if (header > 0 && (static_cast<pica200::u8>(stream[0]) << 8 | static_cast<pica200::u8>(stream[1])) % 31 != 0)
         return nullptr;
-    for (std::size_t room = std::max(guess, 1); room <= std::numeric_limits<int>::max(); room *= 2) {
+    constexpr std::size_t kSpareBytes = 16 << 20;
+    const std::size_t most =
+        std::min<std::size_t>(std::size_t{4} * guess + kSpareBytes, std::numeric_limits<int>::max());
+    for (std::size_t room = std::max(guess, 1); room <= most; room *= 2) {
         std::unique_ptr<char, void (*)(void*)> inflated(static_cast<char*>(std::malloc(room)), std::free);
         if (!inflated) break;
         std::size_t used = 0;
@@ -97,23 +100,26 @@ std::optional<Image> decode_webp(ByteView file, ImageSize size) {
     return decoded != nullptr ? std::optional(std::move(image)) : std::nullopt;
 }
 
-std::optional<Image> decode_with_stb(ByteView file) {
+std::optional<Image> decode_with_stb(ByteView file, const std::string& name) {
     ImageStream stream{file};
     ImageSize size;
     const stbi_io_callbacks callbacks{ImageStream::read, ImageStream::skip, ImageStream::at_end};
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
         stbi_load_from_callbacks(&callbacks, &stream, &size.width, &size.height, nullptr, STBI_rgb_alpha),
         stbi_image_free);
+    if (!stream.ran_out && !pixels &&
+        std::string_view(stbi_failure_reason()).find("not supported") != std::string_view::npos)
+        refuse_image(name, stbi_failure_reason());
     if (stream.ran_out || !pixels) return std::nullopt;
     Image image(size.width, size.height);
     std::memcpy(static_cast<void*>(image.pixels.data()), pixels.get(), image.pixels.size() * sizeof(Rgba8));
     return image;
 }
 
-std::optional<Image> decode_any_format(ByteView file, ImageSize size) {
+std::optional<Image> decode_any_format(ByteView file, ImageSize size, const std::string& name) {
     if (read_webp_header(file)) return decode_webp(file, size);
     if (const auto pnm = read_pnm_header(file)) return decode_pnm(*pnm);
-    return decode_with_stb(file);
+    return decode_with_stb(file, name);
 }
 
 }  // namespace
@@ -143,7 +149,7 @@ ImageSize decode_image_size(ByteView file, const std::string& name) {
 }
 
 Image decode_image(ByteView file, const std::string& name) {
-    std::optional<Image> image = decode_any_format(file, decode_image_size(file, name));
+    std::optional<Image> image = decode_any_format(file, decode_image_size(file, name), name);
     if (!image) refuse_image(name, "the file is truncated or damaged");
     return std::move(*image);
 }

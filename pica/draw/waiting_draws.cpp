@@ -12,6 +12,8 @@ constexpr u32 kMostWaitingTriangles = 2 * kMostWaitingVertices;
 /// With this many, preparing is far enough ahead, and this thread helps to rasterise.
 constexpr u32 kMostDrawsInGroup = 128;
 
+/// Idle threads are given a group once it has this much.
+constexpr u64 kSidesWorthStarting = 8 * kSidesWorthSharing;
 /// Draws keep their textures alive, so without this the limit of the cache would mean nothing.
 constexpr u64 kMostNewTextureBytes = u64{32} << 20;
 
@@ -60,13 +62,17 @@ bool WaitingDraws::accepts(const DrawJob& job) const {
     // A later draw could write over a texture that is read in place.
     const bool reads_in_place = std::ranges::any_of(plan.in_place, &std::optional<InPlaceTexture>::has_value);
     return machine_.workers.count() > 1 && !is_watched && !reads_in_place && !ranges.color.overlaps(ranges.depth) &&
-           (waiting_.size() + running_.size() != 0 || !is_screen_quad(job)) &&
-           job.mesh.vertex_count <= kMostWaitingVertices && job.mesh.triangle_count <= kMostWaitingTriangles;
+           (!is_empty() || !is_screen_quad(job)) && job.mesh.vertex_count <= kMostWaitingVertices &&
+           job.mesh.triangle_count <= kMostWaitingTriangles;
 }
 
 Bins& WaitingDraws::next_bins() {
     if (!next_) next_ = std::make_unique<Draw>();
     return next_->bins;
+}
+
+bool WaitingDraws::is_next_worth_waiting() const {
+    return !is_empty() || next_->bins.summary.box_sides >= kSidesWorthSharing;
 }
 
 bool WaitingDraws::add(const DrawJob& job, const DecodedTextures& textures) {
@@ -86,7 +92,7 @@ bool WaitingDraws::add(const DrawJob& job, const DecodedTextures& textures) {
     waiting_.bands_reached.push_back(waiting_.draws[waiting_.size()]->bins.reached());
     waiting_.box_sides += box_sides;
     if (waiting_.size() == kMostDrawsInGroup ||
-        (waiting_.box_sides >= kSidesWorthSharing && machine_.workers.is_idle()))
+        (waiting_.box_sides >= kSidesWorthStarting && machine_.workers.is_idle()))
         start_group();
     return true;
 }
@@ -101,10 +107,10 @@ void WaitingDraws::start_group() {
     machine_.workers.join();
     running_.clear();
     std::swap(running_, waiting_);
-    const u32 bands = running_.draws[0]->bins.band_count;
-    if (running_.box_sides >= kSidesWorthSharing)
-        return machine_.workers.start(bands, [this](u32 task, u32 worker) { draw_band(running_, task, worker); });
-    for (u32 task = 0; task < bands; ++task) draw_band(running_, task, 0);
+    const auto helpers = static_cast<u32>(running_.box_sides / kSidesWorthSharing);
+    machine_.workers.start(running_.draws[0]->bins.band_count, helpers,
+                           [this](u32 task, u32 worker) { draw_band(running_, task, worker); });
+    if (helpers == 0) machine_.workers.join();
 }
 
 void WaitingDraws::draw_band(const Group& group, u32 task, u32 worker) {

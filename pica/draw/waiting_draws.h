@@ -37,6 +37,8 @@ public:
     [[nodiscard]] bool accepts(const DrawJob& job) const;
     /// Where to bin a draw that is accepted.
     Bins& next_bins();
+    /// Whether that draw has to wait for others, or takes longer to draw than to copy.
+    [[nodiscard]] bool is_next_worth_waiting() const;
     /// Keeps a copy of the draw that was binned there. Returns false, and does nothing, if its fragments might be more
     /// than the work limit allows: the frame must then be refused at this draw, as on one thread.
     bool add(const DrawJob& job, const DecodedTextures& textures);
@@ -62,6 +64,7 @@ private:
         void clear();
     };
 
+    [[nodiscard]] bool is_empty() const { return waiting_.size() + running_.size() == 0; }
     void start_group();
     void draw_band(const Group& group, u32 task, u32 worker);
 
