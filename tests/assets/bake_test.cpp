@@ -108,6 +108,23 @@ TEST_CASE("Coarsening loses only short edges, and keeps the rim and the area", "
     CHECK(twice_area == Approx(2));
 }
 
+TEST_CASE("Coarsening joins an edge at its middle", "[assets][bake]") {
+    ProxySurface surface{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 9, 0}, {9, 9, 0}},
+                         .triangles = {{0, 1, 2}, {1, 3, 2}}};
+    coarsen(surface, {}, 2, 1);
+    REQUIRE(surface.triangles.size() == 1);
+    CHECK(surface.positions[surface.triangles[0][0]] == glm::vec3(0.5, 0, 0));
+}
+
+TEST_CASE("A very fine sheet keeps its rim, and all its triangles if the radius is as fine", "[assets][bake]") {
+    const Part sheet{.meshes = {grid_mesh(257, 256, [](glm::vec2 uv) { return glm::vec3(uv, 0); })}};
+    CHECK(smoothed_proxy(sheet, 0.001F).triangles.size() == 2 * 257 * 256);
+    // Euler's formula for a disc, which fails if there are spare vertices or fewer on the rim.
+    const ProxySurface coarse = smoothed_proxy(sheet, 0.04F);
+    CHECK(coarse.triangles.size() < 131072);
+    CHECK(2 * coarse.positions.size() == coarse.triangles.size() + std::size_t{2} * (257 + 256) + 2);
+}
+
 TEST_CASE("A very fine bumpy ball gets a ball's normals from a smaller proxy", "[assets][bake]") {
     Model model = ball(384, 0.01F);
     const ProxySurface proxy = smoothed_proxy(model.parts[0], 0.1F);

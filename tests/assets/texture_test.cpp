@@ -114,6 +114,11 @@ TEST_CASE("Shrinking by powers of two gives the mean of each box, with a half ro
     CHECK(resized(image, 5, 3).pixels == expected.pixels);
 }
 
+TEST_CASE("Shrinking to a third keeps a flat colour", "[assets][texture]") {
+    constexpr Rgba8 kFlat{10, 20, 30, 40};
+    CHECK(resized(Image(12, 6, kFlat), 4, 2) == Image(4, 2, kFlat));
+}
+
 TEST_CASE("Filtering at the centre of a palette's texel reads only that colour", "[assets][texture]") {
     std::mt19937 random(5);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test is to be repeatable
     for (int width = 1; width <= 100; ++width) {

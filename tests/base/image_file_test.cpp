@@ -120,6 +120,13 @@ TEST_CASE("A PNG is read though it holds more data than its size suggests, or a 
     CHECK(reds_of(grey_png(5, 1, false, stored(spare))) == row);
 }
 
+TEST_CASE("Apple's kind of PNG is read, which has no zlib header", "[images]") {
+    const Bytes stream = stored({0, 10, 20});
+    Bytes file = grey_png(2, 1, false, {stream.begin() + 2, stream.end()});
+    file.insert(file.begin() + 8, {0, 0, 0, 0, 'C', 'g', 'B', 'I', 0, 0, 0, 0});
+    CHECK(reds_of(file) == std::vector<u8>{10, 20});
+}
+
 TEST_CASE("A PNG whose compressed data is damaged is refused", "[images]") {
     const auto error_of = [](const Bytes& stream) {
         return test::error_from([&] { reds_of(grey_png(2, 1, false, stream)); });

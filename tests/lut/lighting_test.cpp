@@ -104,4 +104,15 @@ TEST_CASE("Point lights give the diffuse and highlight terms of the lighting equ
     }
 }
 
+TEST_CASE("The shadow's alpha dims the Fresnel term, though no combiner reads that texture") {
+    Rig rig;
+    TextureUnit& unit = rig.bind(0, 8, 8, std::vector(64, Rgba8{0, 0, 0, 100}));
+    unit.magnify = unit.minify = Filter::Linear;
+    show_secondary(rig);
+    rig.lighting.fresnel_secondary_alpha = true;
+    rig.lighting.shadow = {.enabled = true, .on_alpha = true};
+    rig.cover();
+    CHECK(rig.pixel().a == 100);
+}
+
 }  // namespace pica200::test

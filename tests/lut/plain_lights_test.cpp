@@ -150,6 +150,8 @@ TEST_CASE("Attenuation by exactly one changes no pixel of plain lights") {
     for (u32 seed = 0; seed < 8; ++seed) {
         LitRig plain(seed);
         LitRig attenuated(seed);
+        plain.lighting.table(LightTable::D0).input = static_cast<TableInput>(seed % 6);
+        attenuated.lighting = plain.lighting;
         for (u32 light = 0; light < 3; ++light) {
             attenuated.lighting.lights[light].attenuated = true;
             attenuated.set_light_table(distance_table_number(light), ones);

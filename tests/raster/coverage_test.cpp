@@ -87,6 +87,25 @@ TEST_CASE("A clipped fan has no gap and no double hit") {
     CHECK(rig.gpu().counters().triangles_clipped == 24);
 }
 
+TEST_CASE("Among vertices well inside the volume, the clip plane still cuts, and one that is not finite is dropped") {
+    Rig rig;
+    std::vector<RigVertex> corners;
+    for (u32 n = 0; n < 16; ++n) corners.insert(corners.end(), {rig.at(4, 4), rig.at(12, 4), rig.at(4, 8)});
+    u32 expected = 0;  // a whole triangle has rows of 7, 5, 3 and 1
+    SECTION("a plane") {
+        rig.raster.clip_plane_enabled = true;
+        rig.raster.clip_plane = {1, 0, 0, 0};
+        expected = 16 * (3 + 1);
+    }
+    SECTION("not finite") {
+        corners[0].position[0] = std::numeric_limits<float>::quiet_NaN();
+        corners[18].position[3] = std::numeric_limits<float>::infinity();
+        expected = 14 * 16;
+    }
+    rig.draw(corners);
+    CHECK(rig.gpu().counters().fragments == expected);
+}
+
 TEST_CASE("Attributes are interpolated in perspective and depth on the screen") {
     Rig rig;
     rig.merger.depth = {.function = Compare::Always};

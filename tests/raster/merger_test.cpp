@@ -177,6 +177,8 @@ TEST_CASE("A fragment that fails the alpha test leaves depth and stencil alone")
         rig, {at_nearness({1, 1, 1, 100}, 0.75F), at_nearness({2, 2, 2, 101}, 0.5F), at_nearness({3, 3, 3, 0}, 0.25F)});
     CHECK(rig.pixel() == Rgba8{2, 2, 2, 101});
     CHECK(rig.depth_and_stencil() == 0x017FFFFF);
+    rig.pixels_when_watched();
+    CHECK(rig.gpu().history().back().outcome == FragmentOutcome::FailedAlpha);
 }
 
 TEST_CASE("With its read switch off, a buffer counts as zero") {

@@ -47,6 +47,43 @@ TEST_CASE("Nearest and bilinear samples follow the formulas in all eight wrap mo
     }
 }
 
+TEST_CASE("A very far coordinate is clamped to its own side, and one that is not finite counts as 0") {
+    Dice dice(2);
+    Rig rig;
+    const std::vector<Rgba8> texels = random_texels(dice, 64);
+    rig.bind(0, 8, 8, texels).wrap_u = Wrap::ClampToBorder;
+    rig.textures.units[0].border = kBorderColor;
+    rig.dot_each(std::array{RigVertex{.uv0 = {0.5F, 0x1p40F}}, RigVertex{.uv0 = {0.5F, -0x1p40F}},
+                            RigVertex{.uv0 = {std::numeric_limits<float>::quiet_NaN(), 0.5F}}});
+    CHECK(std::array{rig.dot(0), rig.dot(1), rig.dot(2)} == std::array{texels[60], texels[4], texels[32]});
+}
+
+TEST_CASE("A large texture is filtered across every pair of rows") {
+    Dice dice(4);
+    const std::vector<Rgba8> texels = random_texels(dice, 512 * 128);
+    Rig rig;
+    TextureUnit& unit = rig.bind(0, 512, 128, texels);
+    unit.magnify = unit.minify = Filter::Linear;
+    std::vector<RigVertex> points(129);
+    for (u32 row = 0; row < points.size(); ++row) points[row].uv0 = {0.5F, static_cast<float>(row) / 128};
+    rig.dot_each(points);
+    for (u32 row = 0; row < points.size(); ++row)
+        REQUIRE(rig.dot(row) == sample_by_the_book(texels, unit, 0.5, row / 128.0));
+}
+
+TEST_CASE("A cube map shows the face that each direction points at") {
+    Rig rig;
+    std::vector<RigVertex> points(6);
+    for (u8 face = 6; face-- > 0;) {
+        const u32 address = rig.bind(0, 8, 8, std::vector(64, Rgba8{face, 0, 0, 255})).address;
+        if (face > 0) rig.textures.cube_faces[face - 1] = address;
+        points[face].uv0[face / 2] = face % 2 == 0 ? 1 : -1;
+    }
+    rig.textures.units[0].kind = TextureKind::Cube;
+    rig.dot_each(points);
+    for (u32 face = 0; face < 6; ++face) CHECK(rig.dot(face).r == face);
+}
+
 TEST_CASE("The level of detail chooses and mixes mipmaps") {
     struct Case {
         float texels_per_pixel;

@@ -1,5 +1,6 @@
 // Quads that put one texel on each pixel, and others that must not be taken for them.
 #include "pica200/base/tiling.h"
+#include "pica200/lut/table.h"
 #include "support/catch.h"
 #include "texture/by_the_book.h"
 
@@ -98,6 +99,38 @@ TEST_CASE("On a texel's edge, a screen quad rounds as single fragments do") {
     }
 }
 
+TEST_CASE("Slivers close to a texel's edge round as single fragments do") {
+    // With the sharp corner first, rounding moves their coordinates by far more than a quad's.
+    Dice dice(19);
+    const Layer layer = noise_layer(dice, 64, 64, {0.5 - 0x1p-11, 0});
+    Rig rig(64, 64);
+    bind_layer(rig, 0, layer);
+    for (u32 column = 1; column < 16; ++column) {
+        const auto corner = [&](double x, double y) {
+            RigVertex vertex = rig.at(static_cast<float>(column + x), static_cast<float>(y));
+            std::ranges::copy(layer.uv(column + x, y), vertex.uv0.begin());
+            return vertex;
+        };
+        rig.draw(std::array{corner(47, 47), corner(1 + (1 + dice.below(7)) / 256.0, 1),
+                            corner(1, 1 + (1 + dice.below(7)) / 256.0)});
+    }
+    const std::vector<Rgba8> singly = rig.pixels_when_watched();
+    REQUIRE(rig.gpu().history().size() == 15 * 46);
+    CHECK(rig.difference_from([&](u32 x, u32 y) { return singly[64 * y + x]; }) == kNoDifference);
+}
+
+TEST_CASE("A coordinate that is not a number spoils its triangles, and a watched pixel tells its texel") {
+    Dice dice(20);
+    const Layer layer = noise_layer(dice, 16, 16);
+    const float last_u = GENERATE(1.0F, std::numeric_limits<float>::quiet_NaN());
+    Rig rig;
+    bind_layer(rig, 0, layer);
+    rig.cover([=](float x, float y) { return RigVertex{.uv0 = {x + y == 2 ? last_u : x, y}}; });
+    CHECK(rig.pixel(15, 15) == layer.texels[last_u == 1 ? 255 : 240]);
+    rig.pixels_when_watched();
+    CHECK(rig.gpu().history().at(0).texels[0].has_value());
+}
+
 TEST_CASE("Screen quads follow every wrap mode, filter, scale and shear") {
     const std::vector<std::function<void(Layer&, TextureUnit&, Rig&)>> changes{
         [](auto&, auto& unit, auto&) { unit.wrap_u = Wrap::Repeat; },
@@ -135,9 +168,11 @@ TEST_CASE("Screen quads in other states draw what single fragments do") {
         [](auto& unit, auto&) { unit.kind = TextureKind::Projection; },
         [](auto& unit, auto&) { unit.kind = TextureKind::Shadow; },
         [](auto& unit, auto&) { unit.minify = Filter::Linear, unit.lod_bias = 1; },
+        [](auto& unit, auto&) { unit.magnify = Filter::Linear, unit.lod_bias = -1; },
         [](auto& unit, auto&) { unit.max_level = 1, unit.lod_bias = 1; },
         [](auto& unit, auto&) { unit.max_level = unit.min_level = 1; },
         [](auto& unit, auto&) { unit.width = 36; },
+        [](auto& unit, auto&) { unit.height = 36; },
         [](auto&, auto& rig) { rig.target.color_format = ColorFormat::Rgb565; },
         [](auto&, auto& rig) {
             rig.raster.scissor = {ScissorMode::KeepOutside, 5, 6, 26, 18};
@@ -152,6 +187,11 @@ TEST_CASE("Screen quads in other states draw what single fragments do") {
         },
         [](auto&, auto& rig) { add_source(rig, CombinerSource::Texture3), rig.textures.procedural_enabled = true; },
         [](auto&, auto& rig) { rig.combiners.fog_mode = FogMode::Fog; },
+        [](auto&, auto& rig) {
+            rig.combiners.fog_mode = FogMode::Gas, rig.combiners.gas.attenuation = 1.0F / 256;
+            rig.set_fog_table(pack_fog_table([](double density) { return density; }));
+            rig.show_source(CombinerSource::Constant), rig.merger.alpha_test = {true, Compare::Greater, 200};
+        },
         [](auto&, auto& rig) { rig.merger.mode = MergerMode::ShadowMap; }};
     const bool as_if_rendered = GENERATE(false, true);
     Dice dice(14);
@@ -166,6 +206,7 @@ TEST_CASE("Screen quads in other states draw what single fragments do") {
         rig.merger.alpha_test = {true, Compare::NotEqual, 77};
         changes[round](unit, rig);
         layer.width = unit.width;
+        layer.height = unit.height;
         cover_with_layers(rig, {&layer, 1}, {.uv0 = {0, 0, 0.75F}});
         const std::vector<Rgba8> singly = rig.pixels_when_watched();
         CAPTURE(as_if_rendered, round);
@@ -247,6 +288,26 @@ TEST_CASE("Over a nearly uniform image, just the fragments that pass the alpha t
         REQUIRE(rig.gpu().counters().fragments == 2048);
         REQUIRE(static_cast<i64>(rig.gpu().counters().fragments_passed) == std::ranges::count(depths, 0x017FFFFFU));
     }
+}
+
+TEST_CASE("The one texel that passes the alpha test is found under any pixel, at any shift") {
+    const u32 height = GENERATE(32U, 30U);
+    const u32 number = GENERATE(0U, 1U);
+    const u32 place = GENERATE(32U, 35U);
+    Layer layer{64, 64, std::vector<Rgba8>(4096)};
+    layer.texels[64 * place + place].a = 255;
+    Rig rig(32, 32);
+    rig.target.height = height;
+    rig.raster.viewport = whole_viewport(rig.target);
+    bind_layer(rig, number, layer);
+    rig.merger.alpha_test = {true, Compare::Greater, 0};
+    for (u32 pixel = 0; pixel < 2 * height; ++pixel) {
+        layer.offset = {place - 4.0, place - 4.0};
+        layer.offset[pixel % 2] = static_cast<i32>(place - pixel / 2);
+        cover_with_layers(rig, std::array{layer, layer});
+    }
+    CAPTURE(height, number, place);
+    CHECK(rig.gpu().counters().fragments_passed == 2 * height);
 }
 
 TEST_CASE("A uniform image does not make the vertex colour uniform") {

@@ -85,11 +85,13 @@ TEST_CASE("One run of a geometry shader can emit any number of triangles, which 
                                      "mov r1, start\nfor times\nadd r1, step, r1\nfor times");
     shader.replace(shader.rfind("end\n"), 0, ".end\n.end\n");
     rig.use_shader(kPointShader, shader);
-    rig.draw(numbered_points(rig, 3));
+    std::vector<RigVertex> points = numbered_points(rig, 3);
+    points[0] = rig.at(-5, 0);  // its triangles keep their numbers, though clipping drops them
+    rig.draw(points);
     Gpu gpu({.threads = GENERATE(1U, 3U)});
     gpu.replay(rig.finish(), {.watch = {{0, 2, 15}}});
     CHECK(gpu.counters().triangles == 30000);
-    CHECK(gpu.counters().fragments == 30000);
+    CHECK(gpu.counters().fragments == 20000);
     CHECK(gpu.diagnostics().empty());
     REQUIRE(gpu.history().size() == 10000);
     for (u32 n = 0; n < 10000; ++n) {
@@ -139,6 +141,19 @@ TEST_CASE("Vertices that no index names are not shaded") {
     rig.draw_elements(SharedBytes(Bytes{3, 0, 2}), IndexType::U8);
     CHECK(rig.pixel(1, 1).r == 255);
     CHECK(rig.gpu().diagnostics().empty());
+}
+
+TEST_CASE("The vertices of an earlier draw are neither shaded again nor reported again") {
+    Rig rig;
+    rig.send_state();
+    rig.set_mesh(
+        std::array{rig.at(0, 0), rig.at(16, 0), rig.at(0, 16), RigVertex{.color = {-1, 0, 0, 0}}, rig.at(0, 16)});
+    rig.draw_elements(SharedBytes(Bytes{0, 1, 2, 2, 3, 4}), IndexType::U8);
+    rig.draw_elements(SharedBytes(Bytes{0, 1, 4}), IndexType::U8);
+    rig.draw_arrays(0, 5, Topology::Strip);
+    rig.draw_arrays(0, 3, Topology::Strip);
+    REQUIRE(rig.gpu().diagnostics().size() == 1);
+    CHECK(rig.gpu().diagnostics()[0].count == 2);
 }
 
 }  // namespace pica200::test

@@ -76,13 +76,31 @@ void check_against_separate_gpus(const Trace& trace) {
     });
 }
 
+/// A quad over the target is drawn at once if it is the first. With a third triangle, of no area, it waits like others.
+void cover_and_wait(Rig& rig, RigVertex vertex) {
+    std::vector<RigVertex> corners;
+    for (const u32 corner : {0, 1, 2, 3, 3}) {
+        const auto [u, v] = std::array{corner % 2, corner / 2};
+        vertex.uv0 = {static_cast<float>(u), static_cast<float>(v)};
+        corners.push_back(
+            rig.at(static_cast<float>(u * rig.target.width), static_cast<float>(v * rig.target.height), vertex));
+    }
+    rig.draw(corners, Topology::Strip);
+}
+
+RigVertex colored_at(Rgba8 color, float nearness) {
+    RigVertex vertex = colored(color);
+    vertex.position[2] = -nearness;
+    return vertex;
+}
+
 /// Every draw adds its colour to a 64x64 target, so the result counts the draws.
 class AddingRig : public Rig {
 public:
     AddingRig() : Rig(64, 64) { merger.rgb.destination = merger.alpha.destination = BlendFactor::One; }
 
     void add_ones(u32 draws) {
-        while (draws-- > 0) cover(Rgba8{1, 1, 1, 1});
+        while (draws-- > 0) cover_and_wait(*this, colored({1, 1, 1, 1}));
     }
 };
 
@@ -99,7 +117,7 @@ void draw_bytes(Rig& rig, ByteView bytes) {
     rig.merger.blend = false;
     for (u32 left = 11; left > 0; --left) {
         rig.merger.logic_op = left == 1 ? LogicOp::Copy : LogicOp::CopyInverted;
-        rig.cover([](float x, float y) { return RigVertex{.uv0 = {x, y}}; });
+        cover_and_wait(rig, {});
     }
     rig.show_source(CombinerSource::VertexColor);
 }
@@ -111,6 +129,16 @@ std::string refusal_of(Gpu& gpu, const Trace& trace) {
         return error.problem().place + ": " + error.problem().cause;
     }
     return {};
+}
+
+/// The least work limit that lets one thread run the trace.
+u64 steps_of(const Trace& trace) {
+    u64 too_few = 0;
+    for (u64 step = 1 << 17; step != 0; step /= 2) {
+        Gpu gpu({.threads = 1, .work_limit = too_few + step});
+        if (!refusal_of(gpu, trace).empty()) too_few += step;
+    }
+    return too_few + 1;
 }
 
 }  // namespace
@@ -205,13 +233,16 @@ TEST_CASE("Draws keep their order when the same bytes become another target") {
         [](auto& target) { target.height -= 24; },
         [](auto& target) { target.color_format = ColorFormat::Rgb565; },
         [](auto& target) { target.depth_format = DepthFormat::D16; },
+        [](auto& target) {
+            target.height *= 2, target.color_format = ColorFormat::Rgb565, target.depth_format = DepthFormat::D16;
+        },
         [](auto& target) { target.color_address += 4096; },
         [](auto& target) { target.depth_address += 4096; },
         [](auto& target) { target.depth_address = target.color_address + 4096; },
         [](auto& target) { std::swap(target.color_address, target.depth_address); }};
     for (u32 round = 0; round < changes.size(); ++round) {
         Dice dice(round);
-        Rig rig(64, kRandomSide);
+        Rig rig(32, 64);  // so small that the first draw still waits when the second comes
         rig.target.depth_address = random_buffer(1);
         rig.merger.rgb.destination = BlendFactor::OneMinusSourceColor;
         rig.merger.depth = {true, Compare::NotEqual};
@@ -220,21 +251,102 @@ TEST_CASE("Draws keep their order when the same bytes become another target") {
             rig.target = usual;
             if (draw % 2 == 1) changes[round](rig.target);
             rig.raster.viewport = whole_viewport(rig.target);
-            rig.cover(dice.color(), draw % 4 < 2 ? 0.25F : 0.75F);
+            cover_and_wait(rig, colored_at(dice.color(), draw % 4 < 2 ? 0.25F : 0.75F));
         }
         CAPTURE(round);
         check_against_separate_gpus(rig.finish());
     }
 }
 
+TEST_CASE("Draws keep their order when buffers and textures change roles") {
+    struct Roles {
+        u32 color = 0;  ///< 0 for none
+        u32 depth = 0;
+        u32 texture = 0;
+    };
+    constexpr u32 kA = random_buffer(0);
+    constexpr u32 kB = random_buffer(1);
+    constexpr u32 kC = random_buffer(2);
+    constexpr u32 kHalf = 4096;
+    const std::vector<std::vector<Roles>> lists{{{}},
+                                                {{0, kA}, {kA + kHalf}},
+                                                {{kA}, {0, kA + kHalf}},
+                                                {{kA, kB}, {0, kB}, {kA, kB, kA}},
+                                                {{kA, kB}, {kA}, {kA, 0, kB}},
+                                                {{kA, 0, kB}, {kA, kB}, {kA, 0, kC}}};
+    const Filter filter = GENERATE(Filter::Nearest, Filter::Linear);
+    Dice dice(22);
+    const std::vector<Rgba8> noise = random_texels(dice, 3 * kRandomBufferBytes / 4);
+    for (u32 round = 0; round < lists.size(); ++round) {
+        Rig rig(32, 64);
+        rig.copy(rig.load(SharedBytes::copy_of(raw_bytes(noise))), kA, 3 * kRandomBufferBytes);
+        rig.merger.rgb.destination = BlendFactor::OneMinusSourceColor;
+        for (const auto [color, depth, texture] : lists[round]) {
+            rig.target.color_address = color;
+            rig.target.depth_address = depth;
+            rig.target.color_write = color != 0;
+            rig.merger.depth = {depth != 0, Compare::Always, depth != 0};
+            TextureUnit& unit =
+                rig.textures.units[0] = {.enabled = true, .address = texture, .width = 32, .height = 64};
+            unit.magnify = unit.minify = filter;
+            rig.show_source(texture != 0 ? CombinerSource::Texture0 : CombinerSource::VertexColor);
+            // Texel on pixel, but from rows that are drawn earlier. Three such triangles are small enough to wait.
+            std::vector<RigVertex> corners(3, colored_at(dice.color(), dice.between(0.25F, 0.75F)));
+            for (u32 k = 0; k < 3; ++k) {
+                const auto [x, y] = std::array{k == 1 ? 1.0F : 0, k == 2 ? 1.0F : 0};
+                corners[k].uv0 = {x, y + 0.25F};
+                corners[k] = rig.at(32 * x, 64 * y, corners[k]);
+            }
+            rig.draw(corners);
+        }
+        CAPTURE(filter, round);
+        check_against_separate_gpus(rig.finish());
+    }
+}
+
+TEST_CASE("Draws of few triangles and of many can follow each other") {
+    AddingRig rig;
+    rig.target = rig.allocate_target(64, 256, ColorFormat::Rgba8);
+    rig.raster.viewport = whole_viewport(rig.target);
+    rig.dot_each(std::vector<RigVertex>(100));
+    rig.draw(std::array{rig.at(0, 200), rig.at(9, 200), rig.at(0, 240)});
+    check_with_any_threads(rig.finish(), [](Gpu& gpu) { CHECK(gpu.counters().fragments == 100 + 9 * 40 / 2); });
+}
+
+TEST_CASE("A draw that the one before it hides shows nothing of an uncleared buffer") {
+    Rig rig(32, 32);
+    rig.merger.depth = {true, Compare::Greater};
+    rig.target.color_write = false;
+    cover_and_wait(rig, colored_at({}, 0.75F));
+    rig.target.color_write = true;
+    rig.target.color_address = random_buffer(3);
+    rig.merger.rgb.destination = BlendFactor::One;
+    cover_and_wait(rig, colored_at({9, 9, 9, 9}, 0.25F));
+    check_with_any_threads(rig.finish(), [](Gpu& gpu) { CHECK(gpu.diagnostics().empty()); });
+}
+
+TEST_CASE("Listeners and watched pixels see each draw of a list as soon as it is made") {
+    AddingRig rig;
+    rig.add_ones(5);
+    const Trace trace = rig.finish();
+    Gpu gpu({.threads = 2});
+    gpu.replay(trace, {.watch = {{0, 3, 7}}});
+    CHECK(gpu.history().size() == 5);
+    u32 stale = 0;
+    gpu.replay(trace, {.on_register = [&](u32 /*id*/, u32 /*value*/, u32 /*byte_mask*/) {
+                   stale += gpu.counters().fragments != 4096 * gpu.counters().draws ? 1 : 0;
+               }});
+    CHECK(stale == 0);
+}
+
 TEST_CASE("The register of the densest gas counts the draws since it was last written") {
     const auto trace_of = [](u32 earlier_draws) {
         Rig rig(64, 64);
         rig.merger.mode = MergerMode::GasDensity;
-        for (u32 draw = 0; draw < earlier_draws; ++draw) rig.cover(Rgba8{200, 200, 200, 200});
+        for (u32 draw = 0; draw < earlier_draws; ++draw) cover_and_wait(rig, colored({200, 200, 200, 200}));
         rig.write_register(reg::kGasMaxFeedback, 0);
         rig.target.color_address += 0x10000;
-        for (u32 draw = 0; draw < 11; ++draw) rig.cover(Rgba8{3, 3, 3, 3});
+        for (u32 draw = 0; draw < 11; ++draw) cover_and_wait(rig, colored({3, 3, 3, 3}));
         return rig.finish();
     };
     for (const u32 earlier_draws : {0, 11})
@@ -341,6 +453,30 @@ TEST_CASE("The work limit is met at the same draw with any number of threads") {
             CHECK(gpu.counters().draws <= limit / 8192);
         }
     }
+}
+
+TEST_CASE("A frame that just meets the work limit runs, and one step less is refused, with any number of threads") {
+    AddingRig rig;
+    SECTION("quads") { rig.add_ones(4); }
+    SECTION("single pixels") { rig.dot_each(std::vector<RigVertex>(100)); }
+    const Trace trace = rig.finish();
+    const u64 steps = steps_of(trace);
+    // The last step is not always a draw's, so try some way below too.
+    for (const u64 limit : {steps, steps - 1, steps - 50, steps - 3000}) {
+        Gpu alone({.threads = 1, .work_limit = limit});
+        Gpu shared({.threads = 2, .work_limit = limit});
+        CAPTURE(steps, limit);
+        CHECK(refusal_of(shared, trace) == refusal_of(alone, trace));
+    }
+}
+
+TEST_CASE("A sliver counts as work by the sides of its box, though it makes no fragment") {
+    const auto steps_with = [](float length) {
+        Rig rig(64, 64);
+        rig.draw(std::array{rig.at(0.25F, 0), rig.at(length + 0.25F, length), rig.at(length + 0.5F, length)});
+        return steps_of(rig.finish());
+    };
+    CHECK(steps_with(60) - steps_with(10) == 2 * 50);
 }
 
 TEST_CASE("An error in the middle of a list keeps the draws before it, and the Gpu can be used again") {

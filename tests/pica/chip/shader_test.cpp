@@ -105,6 +105,19 @@ TEST_CASE("Special values behave as measured on consoles") {
     CHECK(output_of("cmp r0, ne, le, r1\nifc cmp.x && !cmp.y\nmov result, c7\n.end", {kNan, kNan})[0] == 7);
 }
 
+TEST_CASE("Dot products treat special values as their products and sums do, even in place") {
+    CHECK(output_of("dp4 result, r0, r1", {0, 2, 0, 0}, {kInfinity, 3})[0] == 6);
+    CHECK(output_of("dp3 result, r0, r1", {0x1p-40F}, {0x1p-40F})[0] == 0);
+    CHECK(output_of("dph result, r0, r1", {1}, {0x1p63F, 0, 0, 0x1p63F})[0] == kInfinity);
+    CHECK(output_of("dp4 result.x, c0, r0\ndph result.y, c0, r0", {1, 1, 1, 5})[1] == 5);
+    CHECK(output_of("dp4 result.x, c0, r0\ndp3 result.y, c0, r1\ndph result.z, c0, r0", {kInfinity, 1, 1, 5},
+                    {1, kNan}) == Floats4{0, -12345, 5, 0});
+    Rig rig;
+    rig.use_shader(rig_shader("mov r0, v2\ndp4 r0.x, r0, v3\nmov tint, r0"));
+    rig.cover(RigVertex{.uv0 = {0.25F}, .uv12 = {2, kInfinity}});
+    CHECK(rig.pixel().r == 128);
+}
+
 TEST_CASE("DST, DSTI and LITP") {
     CHECK(output_of("dst result, r0, r1", {2, 3, 4, 5}, {6, 7, 8, 9}) == Floats4{1, 21, 4, 9});
     CHECK(output_of("dst result, r0, c10", {2, 3, 4, 5}) == Floats4{1, 30, 4, 10});
@@ -205,6 +218,45 @@ TEST_CASE("Lanes that branch differently each get their own result") {
         if (r[0] <= 1) r[3] = 5;
         REQUIRE(results[lane] == r);
     }
+}
+
+TEST_CASE("A run finds nothing of the one before it: not an index, a loop counter, an open block or its steps") {
+    // Each run takes 2^18 steps, a quarter of what one may, and ends inside a loop.
+    const ShaderProgram program = assemble(R"(
+        .out result position
+        .proc main
+            mov result.x, c10[a0.x]
+            mov result.y, c10[a0.y]
+            mov result.z, c10[aL]
+            mova a0.x, v0
+            for i0
+                for i0
+                    nop
+                    nop
+                    nop
+                    nop
+                .end
+            .end
+            for i0
+                end
+                nop
+            .end
+        .end)");
+    ShaderStore store(kVertexCodeWords);
+    store.load({program.code, program.descriptors});
+    for (u32 number = 0; number < kFloatUniforms; ++number) store.uniforms()[number].fill(static_cast<float>(number));
+    ShaderRun run{store.operations(), kVertexCodeWords, {.integers = {{{255, 0, 0}}}}, store.uniforms().data()};
+    const std::array indices{Row{}, Row{{7}}};
+    const auto kernels = kernels_for<ShaderKernels>(isa_named("best"));
+    const auto unit = std::make_unique<ShaderUnit>(kernels);
+    for (i32 round = 0; round < 5; ++round) {
+        run.start = {.address = {0, round}, .loop_counter = 2 * round};
+        unit->feed(0, {reinterpret_cast<const u8*>(indices.data()), sizeof(Row)}, {{0, 1}}, 2);
+        unit->run(run, 2);
+        const auto* result = unit->output_planes();
+        CHECK(Floats4{result[0][1], result[1][1], result[2][1]} == Floats4{10, 10.0F + round, 10.0F + 2 * round});
+    }
+    for (const auto& [hazard, address] : unit->findings.hazards) CHECK(hazard != ShaderHazard::NestingTooDeep);
 }
 
 TEST_CASE("The fourth call to end at once loses its jump") {
