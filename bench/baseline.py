@@ -7,6 +7,7 @@ from pathlib import Path
 from harness import Command, Setup, print_table
 from programs import ten_models, write_suite
 
+ROOT = Path(__file__).parent.parent
 COMMIT = "9f3b682"
 ISA = "avx2"
 THREADS = 2
@@ -16,7 +17,7 @@ def build_commit(setup: Setup) -> Setup:
     source = setup.build / f"baseline-{COMMIT}"
     source.mkdir(exist_ok=True)
     archive = source.with_suffix(".tar")
-    setup.run(["git", "-C", Path(__file__).parent.parent, "archive", "--output", archive, COMMIT])
+    setup.run(["git", "-C", ROOT, "archive", "--output", archive, COMMIT])
     setup.run(["tar", "--extract", "--skip-old-files", "--file", archive, "--directory", source])
     setup.run(["cmake", "-S", source, "--preset", "release", "-DPICA200_BENCH=ON", "-DPICA200_TESTS=OFF"])
     subprocess.run(["cmake", "--build", source / "build", "--target", "pica200", "bench_chip"], check=True,
@@ -27,6 +28,9 @@ def build_commit(setup: Setup) -> Setup:
 
 
 def measure(setup: Setup) -> None:
+    if subprocess.run(["git", "-C", ROOT, "cat-file", "-e", COMMIT], capture_output=True).returncode != 0:
+        print(f"\nThe section baseline is left out: it needs a clone that has commit {COMMIT}")
+        return
     sides = [build_commit(setup), setup]
     isa = ISA if ISA in setup.isas() else "best"
     options: Command = ["--isa", isa, "--threads", THREADS]

@@ -73,7 +73,7 @@ struct ShadedMesh {
     void resize_vertices(u32 count);
     void resize_triangles(u32 count);
 
-    /// Takes over what rasterising a clipped mesh reads, with these attributes.
+    /// Copies what rasterising a clipped mesh reads, with these attributes.
     void copy_for_drawing(const ShadedMesh& other, u32 attributes);
 
     /// Rows that are not stored read as ones, like outputs that nothing maps.

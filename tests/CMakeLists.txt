@@ -28,6 +28,8 @@ foreach(folder IN LISTS PICA200_LIBRARIES PICA200_PROGRAMS)
     endif()
 endforeach()
 
+target_link_libraries(test_base PRIVATE TBB::tbb)
+
 if(TARGET test_cli)
     add_library(poison MODULE poison/poison.cpp)
     add_dependencies(test_cli pica200 poison)

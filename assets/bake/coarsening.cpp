@@ -37,7 +37,7 @@ void coarsen(ProxySurface& surface, std::span<const u32> rim, float shortest_kep
     while (surface.triangles.size() > enough_triangles) {
         const std::size_t before = surface.triangles.size();
         join_short_edges(surface, on_rim, shortest_kept);
-        if (surface.triangles.size() > before - before / 10) return;
+        if (surface.triangles.size() >= before - before / 10) return;
     }
 }
 

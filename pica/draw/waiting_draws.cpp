@@ -12,8 +12,11 @@ constexpr u32 kMostWaitingTriangles = 2 * kMostWaitingVertices;
 /// With this many, preparing is far enough ahead, and this thread helps to rasterise.
 constexpr u32 kMostDrawsInGroup = 128;
 
+constexpr u64 kSidesWorthCopying = 32;
 /// Idle threads are given a group once it has this much.
 constexpr u64 kSidesWorthStarting = 8 * kSidesWorthSharing;
+/// A group keeps the buffers of its draws for reuse, up to this many vertices.
+constexpr std::size_t kMostKeptVertices = 1 << 16;
 /// Draws keep their textures alive, so without this the limit of the cache would mean nothing.
 constexpr u64 kMostNewTextureBytes = u64{32} << 20;
 
@@ -71,8 +74,8 @@ Bins& WaitingDraws::next_bins() {
     return next_->bins;
 }
 
-bool WaitingDraws::is_next_worth_waiting() const {
-    return !is_empty() || next_->bins.summary.box_sides >= kSidesWorthSharing;
+bool WaitingDraws::is_worth_waiting(const DrawJob& job) const {
+    return !is_empty() || next_->bins.summary.box_sides + job.mesh.triangle_count >= kSidesWorthCopying;
 }
 
 bool WaitingDraws::add(const DrawJob& job, const DecodedTextures& textures) {
@@ -98,7 +101,13 @@ bool WaitingDraws::add(const DrawJob& job, const DecodedTextures& textures) {
 }
 
 void WaitingDraws::Group::clear() {
-    for (const auto& draw : std::span(draws).first(size())) draw->textures = {};
+    std::size_t kept_vertices = 0;
+    for (std::unique_ptr<Draw>& draw : draws) {
+        if (!draw) continue;
+        draw->textures = {};
+        kept_vertices += draw->mesh.rows[kWindowRow].capacity();
+        if (kept_vertices > kMostKeptVertices) draw.reset();
+    }
     bands_reached.clear();
     box_sides = 0;
 }

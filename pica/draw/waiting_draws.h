@@ -38,7 +38,7 @@ public:
     /// Where to bin a draw that is accepted.
     Bins& next_bins();
     /// Whether that draw has to wait for others, or takes longer to draw than to copy.
-    [[nodiscard]] bool is_next_worth_waiting() const;
+    [[nodiscard]] bool is_worth_waiting(const DrawJob& job) const;
     /// Keeps a copy of the draw that was binned there. Returns false, and does nothing, if its fragments might be more
     /// than the work limit allows: the frame must then be refused at this draw, as on one thread.
     bool add(const DrawJob& job, const DecodedTextures& textures);

@@ -111,7 +111,7 @@ TEST_CASE("Coarsening loses only short edges, and keeps the rim and the area", "
 TEST_CASE("Coarsening joins an edge at its middle", "[assets][bake]") {
     ProxySurface surface{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 9, 0}, {9, 9, 0}},
                          .triangles = {{0, 1, 2}, {1, 3, 2}}};
-    coarsen(surface, {}, 2, 1);
+    coarsen(surface, {}, 2, GENERATE(0, 1));  // it ends too when no short edge is left
     REQUIRE(surface.triangles.size() == 1);
     CHECK(surface.positions[surface.triangles[0][0]] == glm::vec3(0.5, 0, 0));
 }

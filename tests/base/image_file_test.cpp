@@ -120,6 +120,25 @@ TEST_CASE("A PNG is read though it holds more data than its size suggests, or a 
     CHECK(reds_of(grey_png(5, 1, false, stored(spare))) == row);
 }
 
+TEST_CASE("An index past the palette of a PNG is transparent black", "[images]") {
+    constexpr std::size_t kColorType = 25;
+    constexpr std::ptrdiff_t kAfterHeader = 33;
+    Bytes row{0};
+    for (u32 index = 0; index < 255; ++index) row.push_back(static_cast<u8>(index));
+    Bytes file = grey_png(255, 1, false, stored(row));
+    file[kColorType] = 3;
+    file.insert(file.begin() + kAfterHeader, {0, 0, 0, 3, 'P', 'L', 'T', 'E', 10, 20, 30, 0, 0, 0, 0});
+    Image expected(255, 1, {0, 0, 0, 0});
+    expected.at(0, 0) = {10, 20, 30, 255};
+    CHECK(decode_image(file, "short.png") == expected);
+}
+
+TEST_CASE("A PNG that needs an unknown chunk is refused for that", "[images]") {
+    Bytes file = grey_png(2, 1, false, stored({0, 10, 20}));
+    file.insert(file.end() - 12, {0, 0, 0, 0, 'N', 'E', 'W', 'S', 0, 0, 0, 0});
+    CHECK_THAT(test::error_from([&] { reds_of(file); }), has_text("not supported"));
+}
+
 TEST_CASE("Apple's kind of PNG is read, which has no zlib header", "[images]") {
     const Bytes stream = stored({0, 10, 20});
     Bytes file = grey_png(2, 1, false, {stream.begin() + 2, stream.end()});
