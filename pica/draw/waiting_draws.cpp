@@ -12,9 +12,9 @@ constexpr u32 kMostWaitingTriangles = 2 * kMostWaitingVertices;
 /// With this many, preparing is far enough ahead, and this thread helps to rasterise.
 constexpr u32 kMostDrawsInGroup = 128;
 
-constexpr u64 kSidesWorthCopying = 32;
+constexpr u64 kEffortWorthCopying = 32;
 /// Idle threads are given a group once it has this much.
-constexpr u64 kSidesWorthStarting = 8 * kSidesWorthSharing;
+constexpr u64 kEffortWorthStarting = 8 * kEffortWorthSharing;
 /// A group keeps the buffers of its draws for reuse, up to this many vertices.
 constexpr std::size_t kMostKeptVertices = 1 << 16;
 /// Draws keep their textures alive, so without this the limit of the cache would mean nothing.
@@ -74,14 +74,12 @@ Bins& WaitingDraws::next_bins() {
     return next_->bins;
 }
 
-bool WaitingDraws::is_worth_waiting(const DrawJob& job) const {
-    return !is_empty() || next_->bins.summary.box_sides + job.mesh.triangle_count >= kSidesWorthCopying;
-}
+bool WaitingDraws::is_worth_waiting() const { return !is_empty() || next_->bins.effort >= kEffortWorthCopying; }
 
 bool WaitingDraws::add(const DrawJob& job, const DecodedTextures& textures) {
     // A box has no more pixels than its width times the height of the target.
-    const u64 box_sides = next_->bins.summary.box_sides + job.mesh.triangle_count;
-    if (!machine_.budget.reserve(box_sides * job.plan.state.target.height)) return false;
+    const u64 effort = next_->bins.effort;
+    if (!machine_.budget.reserve(effort * job.plan.state.target.height)) return false;
     next_->plan = job.plan;
     next_->mesh.copy_for_drawing(job.mesh, job.plan.attribute_rows);
     next_->textures = textures;
@@ -93,9 +91,8 @@ bool WaitingDraws::add(const DrawJob& job, const DecodedTextures& textures) {
     waiting_.draws.resize(std::max<std::size_t>(waiting_.draws.size(), waiting_.size() + 1));
     waiting_.draws[waiting_.size()].swap(next_);
     waiting_.bands_reached.push_back(waiting_.draws[waiting_.size()]->bins.reached());
-    waiting_.box_sides += box_sides;
-    if (waiting_.size() == kMostDrawsInGroup ||
-        (waiting_.box_sides >= kSidesWorthStarting && machine_.workers.is_idle()))
+    waiting_.effort += effort;
+    if (waiting_.size() == kMostDrawsInGroup || (waiting_.effort >= kEffortWorthStarting && machine_.workers.is_idle()))
         start_group();
     return true;
 }
@@ -109,14 +106,14 @@ void WaitingDraws::Group::clear() {
         if (kept_vertices > kMostKeptVertices) draw.reset();
     }
     bands_reached.clear();
-    box_sides = 0;
+    effort = 0;
 }
 
 void WaitingDraws::start_group() {
     machine_.workers.join();
     running_.clear();
     std::swap(running_, waiting_);
-    const auto helpers = static_cast<u32>(running_.box_sides / kSidesWorthSharing);
+    const auto helpers = static_cast<u32>(running_.effort / kEffortWorthSharing);
     machine_.workers.start(running_.draws[0]->bins.band_count, helpers,
                            [this](u32 task, u32 worker) { draw_band(running_, task, worker); });
     if (helpers == 0) machine_.workers.join();

@@ -38,7 +38,7 @@ public:
     /// Where to bin a draw that is accepted.
     Bins& next_bins();
     /// Whether that draw has to wait for others, or takes longer to draw than to copy.
-    [[nodiscard]] bool is_worth_waiting(const DrawJob& job) const;
+    [[nodiscard]] bool is_worth_waiting() const;
     /// Keeps a copy of the draw that was binned there. Returns false, and does nothing, if its fragments might be more
     /// than the work limit allows: the frame must then be refused at this draw, as on one thread.
     bool add(const DrawJob& job, const DecodedTextures& textures);
@@ -58,7 +58,7 @@ private:
     struct Group {
         std::vector<std::unique_ptr<Draw>> draws;
         std::vector<PixelRange> bands_reached;  ///< by each, so that a band need not fetch the others
-        u64 box_sides = 0;
+        u64 effort = 0;
 
         [[nodiscard]] std::size_t size() const { return bands_reached.size(); }
         void clear();
